@@ -1,0 +1,59 @@
+package frame
+
+import (
+	"fmt"
+	"net/netip"
+	"time"
+)
+
+// Datagram is one unit of input, from a socket or from a recording.
+type Datagram struct {
+	// At is when it arrived, in whole microseconds.
+	At time.Time
+	// From is the sender. It is the zero value for a line of JSON Lines.
+	From netip.AddrPort
+	// Data is never changed once the datagram is handed on.
+	Data []byte
+}
+
+// Cause is why input was not used, as counted in /v1/ingest and /metrics.
+type Cause string
+
+// The causes. The set is small and fixed, since each becomes a counter.
+const (
+	Malformed   Cause = "malformed"
+	Unsupported Cause = "unsupported"
+	BadField    Cause = "bad_field"
+	BadRacer    Cause = "bad_racer"
+	BadGate     Cause = "bad_gate"
+	OutOfRange  Cause = "out_of_range"
+	Duplicate   Cause = "duplicate"
+	Late        Cause = "late"
+	Stray       Cause = "stray"
+	ClockJump   Cause = "penalty_in_clock"
+	Forbidden   Cause = "sender_not_allowed"
+	FeedTaken   Cause = "feed_taken"
+	Panicked    Cause = "panic"
+
+	TooManyRacers    Cause = "limit_racers"
+	TooManyGates     Cause = "limit_gates"
+	TooManyFeeds     Cause = "limit_feeds"
+	TooManyCrossings Cause = "limit_crossings"
+	TooLong          Cause = "limit_text"
+	TooDeep          Cause = "limit_nesting"
+	QueueFull        Cause = "limit_queue"
+)
+
+// Problem is something wrong with a datagram or with part of it. Its text
+// names the field at fault and says what to do.
+type Problem struct {
+	Cause Cause
+	Text  string
+}
+
+// Problemf builds a Problem.
+func Problemf(cause Cause, format string, args ...any) *Problem {
+	return &Problem{Cause: cause, Text: fmt.Sprintf(format, args...)}
+}
+
+func (p *Problem) Error() string { return p.Text }

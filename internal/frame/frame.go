@@ -1,0 +1,120 @@
+// Package frame is the input vocabulary: what any wire format decodes to.
+// Units are SI, and times are whole microseconds on the sender's race clock,
+// which is 0 at GO and contains no penalties.
+package frame
+
+import (
+	"math"
+	"time"
+)
+
+// Phase is what the game is doing. The empty phase means Countdown before GO
+// and Running from then on.
+type Phase string
+
+// The phases that a game can report.
+const (
+	Countdown Phase = "countdown"
+	Running   Phase = "running"
+	Paused    Phase = "paused"
+	Ended     Phase = "finished"
+)
+
+// Kind is the kind of session.
+type Kind string
+
+// The kinds of session. All but Race are ordered by best lap.
+const (
+	Race       Kind = "race"
+	Practice   Kind = "practice"
+	Qualifying Kind = "qualifying"
+	TimeAttack Kind = "time_attack"
+)
+
+// FinishRule says when those behind the winner finish.
+type FinishRule string
+
+// The finish rules.
+const (
+	// AtFlag finishes everyone at their next line crossing after the winner's.
+	AtFlag FinishRule = "flag"
+	// AtDistance finishes a racer only when it has completed every lap.
+	AtDistance FinishRule = "distance"
+)
+
+// TrackStatus is the flag shown to the whole field.
+type TrackStatus string
+
+// The track statuses.
+const (
+	Green            TrackStatus = "green"
+	Yellow           TrackStatus = "yellow"
+	SafetyCar        TrackStatus = "safety_car"
+	VirtualSafetyCar TrackStatus = "virtual_safety_car"
+	Red              TrackStatus = "red"
+)
+
+// DefaultFeed is the feed of a frame that names none.
+const DefaultFeed = "default"
+
+// Frame is one instant of a race, for any subset of the field.
+type Frame struct {
+	T      time.Duration
+	Feed   string // empty means DefaultFeed
+	RaceID Opt[string]
+	Seq    Opt[int64]
+	Phase  Phase
+	Settings
+	// DTMillis is the game's frame time. It is a float because it may be NaN.
+	DTMillis Opt[float64]
+	// Reply asks for the spin guard's answer.
+	Reply bool
+	// NoGo says that the clock's zero is not the start of this race, so that
+	// nothing is timed from it.
+	NoGo    bool
+	Samples []Sample
+}
+
+// Settings describe a race. Each is remembered until it is sent again.
+type Settings struct {
+	Kind      Opt[Kind]
+	Laps      Opt[int]
+	Duration  Opt[time.Duration]
+	Finish    Opt[FinishRule]
+	StartDist Opt[float64]
+	// Gates are rising lap fractions that end in 1.
+	Gates       Opt[[]float64]
+	Track       Opt[string]
+	TrackStatus Opt[TrackStatus]
+	Focus       Opt[string]
+}
+
+// Merge applies the settings that a newer frame mentions.
+func (s *Settings) Merge(newer *Settings) {
+	s.Kind.Merge(newer.Kind)
+	s.Laps.Merge(newer.Laps)
+	s.Duration.Merge(newer.Duration)
+	s.Finish.Merge(newer.Finish)
+	s.StartDist.Merge(newer.StartDist)
+	s.Gates.Merge(newer.Gates)
+	s.Track.Merge(newer.Track)
+	s.TrackStatus.Merge(newer.TrackStatus)
+	s.Focus.Merge(newer.Focus)
+}
+
+// EqualGates divides a lap into n equal sectors.
+func EqualGates(n int) []float64 {
+	gates := make([]float64, n)
+	for i := range gates {
+		gates[i] = float64(i+1) / float64(n)
+	}
+	return gates
+}
+
+// Millis converts milliseconds to a time, rounded to the microsecond.
+func Millis(ms float64) time.Duration {
+	return time.Duration(math.Round(ms*1000)) * time.Microsecond
+}
+
+// Finite reports whether v is neither NaN nor infinite.
+func Finite(v float64) bool { return v-v == 0 }

@@ -1,0 +1,91 @@
+package frame
+
+import "time"
+
+// Status says whether a racer is still in the race.
+type Status string
+
+// The statuses of a racer.
+const (
+	Racing       Status = "running"
+	Finished     Status = "finished"
+	Retired      Status = "retired"
+	Disqualified Status = "disqualified"
+)
+
+// Sample is what one frame says about one racer.
+type Sample struct {
+	ID string
+	// Dist is cumulative distance in laps. It may be NaN.
+	Dist Opt[float64]
+	Gate Opt[Gate]
+	Display
+
+	// These are remembered until they are sent again.
+	Pos     Opt[int]
+	Pit     Opt[bool]
+	Invalid Opt[bool]
+	Status  Opt[Status]
+	Result  Opt[Result]
+	Rival   Opt[string]
+
+	// These are running totals.
+	Penalty       Opt[time.Duration]
+	PenaltyCount  Opt[int]
+	FinishPenalty Opt[time.Duration]
+	Recoveries    Opt[int]
+
+	Motion
+}
+
+// Gate reports the last gate that a racer crossed.
+type Gate struct {
+	// N counts from 1. The last gate is the line.
+	N int
+	// T is when it was crossed. It defaults to the frame's time.
+	T Opt[time.Duration]
+	// Lap is the lap that the gate belongs to: the line that ends lap 1 has 1.
+	Lap Opt[int]
+	// Sector and LapTime are the game's own official times.
+	Sector  Opt[time.Duration]
+	LapTime Opt[time.Duration]
+}
+
+// Result is the game's final word on a racer.
+type Result struct {
+	Pos  Opt[int]
+	Laps Opt[int]
+	// Finish includes all penalties.
+	Finish  Opt[time.Duration]
+	BestLap Opt[time.Duration]
+}
+
+// Display is how a racer is shown. Each field is remembered until sent again.
+type Display struct {
+	Name, Code, Number, Team, Color, Class, Tyre Opt[string]
+}
+
+// Merge applies the fields that a newer sample mentions.
+func (d *Display) Merge(newer *Display) {
+	d.Name.Merge(newer.Name)
+	d.Code.Merge(newer.Code)
+	d.Number.Merge(newer.Number)
+	d.Team.Merge(newer.Team)
+	d.Color.Merge(newer.Color)
+	d.Class.Merge(newer.Class)
+	d.Tyre.Merge(newer.Tyre)
+}
+
+// Motion is a car's physics at one instant. Any number in it may be NaN.
+type Motion struct {
+	// X and Y are metres on the ground plane.
+	X, Y Opt[float64]
+	// Speed is planar; Forward and Lateral are signed. All are in m/s.
+	Speed, Forward, Lateral Opt[float64]
+	// YawRate is in rad/s.
+	YawRate Opt[float64]
+	// Throttle and Brake are 0..1, and Steer is -1..1.
+	Throttle, Steer, Brake Opt[float64]
+	// PhysicsReady and Grounded default to true.
+	PhysicsReady, Grounded Opt[bool]
+}

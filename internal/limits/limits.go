@@ -1,0 +1,98 @@
+// Package limits holds every bound on what a socket or a file can make the
+// daemon do. Each has a row in docs/limits.md.
+package limits
+
+import "time"
+
+// Bounds on a race.
+const (
+	// Racers is the most racers in one feed. Later ones are refused.
+	Racers = 256
+	// Gates is the most gates on a lap.
+	Gates = 256
+	// RacerGates bounds racers times gates, and so the size of a state message.
+	RacerGates = 4096
+	// Clock is the largest race clock, either side of GO.
+	Clock = 30 * 24 * time.Hour
+	// Laps is the largest distance, either side of the start line.
+	Laps = 100_000
+	// Crossings is the most gate crossings kept for one feed's race. Beyond it
+	// gaps and order go on, but nothing more is timed.
+	Crossings = 1_000_000
+	// Changes is the most penalties, pit visits and status changes kept for
+	// one racer. Older ones can no longer be undone by a rewind.
+	Changes = 4096
+	// HistoryPoints is the most points in one racer's progress history. Beyond
+	// it the oldest are dropped.
+	HistoryPoints = 16_384
+	// Events is the most events kept for one race. The oldest are dropped.
+	Events = 10_000
+	// EventsPerState is the most events in one state message. The newest stay.
+	EventsPerState = 256
+	// Races is how many races of a feed keep their results.
+	Races = 10
+)
+
+// Bounds on frames and feeds.
+const (
+	// Datagram is the size of the UDP read buffer, above any datagram's size.
+	Datagram = 65_536
+	// Text is the most bytes in a name or any other text. Longer display text
+	// is cut, and a longer id or feed name is refused.
+	Text = 128
+	// Nesting is the deepest JSON nesting in a frame.
+	Nesting = 16
+	// Feeds is the most feeds at once.
+	Feeds = 64
+	// FeedIdle is how long a silent feed is safe from expiry. After it, the
+	// feed gives up its place when a new one needs it.
+	FeedIdle = 10 * time.Minute
+	// FeedExpiry is how long a silent feed lasts when nothing needs its place.
+	FeedExpiry = 24 * time.Hour
+	// QueueBytes is the most input that waits for one feed, as it does while
+	// the feed is rebuilt from its recording.
+	QueueBytes = 64 << 20
+	// Senders is the most senders that /v1/ingest lists. The stalest makes room.
+	Senders = 256
+	// UnknownFields is the most unknown field names that /v1/ingest lists.
+	UnknownFields = 64
+	// RefusedOrigins is the most refused origins that /v1/ingest lists.
+	RefusedOrigins = 32
+)
+
+// Bounds on files.
+const (
+	// Line is the most bytes in one frame of a JSON Lines recording.
+	Line = 1 << 20
+	// Inflated is the most bytes read out of one gzipped recording.
+	Inflated = 64 << 30
+	// Roster is the most bytes in a roster file.
+	Roster = 1 << 20
+	// RecordQueueBytes is the most input that waits for the disk, for each feed.
+	RecordQueueBytes = 32 << 20
+)
+
+// Bounds on viewers.
+const (
+	// Clients is the default of --max-clients.
+	Clients = 20_000
+	// Delay is the default of --max-delay.
+	Delay = 5 * time.Minute
+	// DelayBytes is one budget for the delay buffers of all feeds. Beyond it
+	// the largest buffer loses its oldest ticks.
+	DelayBytes = 256 << 20
+	// Channels is the most different combinations of feed, view, delay and
+	// rate being watched at once. Each costs one compression a tick.
+	Channels = 256
+	// Inbound is the most bytes in a viewer's message, after inflation, and in
+	// a request body.
+	Inbound = 4096
+	// Stall is how long a viewer may take nothing before it is dropped.
+	Stall = 10 * time.Second
+	// HeaderBytes is the most bytes in a request's headers.
+	HeaderBytes = 32 << 10
+	// HeaderTimeout is how long a client has to send its request.
+	HeaderTimeout = 5 * time.Second
+	// IdleTimeout is how long an HTTP connection may sit between requests.
+	IdleTimeout = time.Minute
+)

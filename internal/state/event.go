@@ -1,0 +1,39 @@
+package state
+
+// The types of event.
+const (
+	EventRaceStart   = "race_start"
+	EventLap         = "lap"
+	EventFastestLap  = "fastest_lap"
+	EventOvertake    = "overtake"
+	EventLeadChange  = "lead_change"
+	EventPitIn       = "pit_in"
+	EventPitOut      = "pit_out"
+	EventPenalty     = "penalty"
+	EventSpin        = "spin"
+	EventTrackStatus = "track_status"
+	EventRetired     = "retired"
+	EventFinished    = "finished"
+	EventRewind      = "rewind"
+)
+
+// Event is something that happened in a race. N only rises within an epoch.
+type Event struct {
+	N    int64  `json:"n"`
+	Type string `json:"type"`
+	TMs  int64  `json:"t_ms"`
+	ID   string `json:"id,omitempty"`
+	// Passed is the racer that lost the place in an overtake or a lead change.
+	Passed string `json:"passed,omitempty"`
+	// Pos is the position gained.
+	Pos int `json:"pos,omitempty"`
+	Lap int `json:"lap,omitempty"`
+	// Ms is the lap time, the penalty or the finish time.
+	Ms int64 `json:"ms,omitempty"`
+	// AtFinish marks a penalty that is added to the finish time only.
+	AtFinish bool `json:"at_finish,omitempty"`
+	// Status is the new track status, or "disqualified" on a retirement.
+	Status string `json:"status,omitempty"`
+	// FromMs is the clock that a rewind left.
+	FromMs *int64 `json:"from_ms,omitempty"`
+}

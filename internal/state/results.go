@@ -1,0 +1,60 @@
+package state
+
+// Results is the classification of a race, provisional while it runs.
+type Results struct {
+	Race    Race     `json:"race"`
+	Results []Result `json:"results"`
+}
+
+// Result is one racer's line of a classification.
+type Result struct {
+	Pos int `json:"pos"`
+	Identity
+	Status        string `json:"status"`
+	LapsCompleted int    `json:"laps_completed"`
+	FinishMs      *int64 `json:"finish_ms,omitempty"`
+	GapMs         *int64 `json:"gap_ms,omitempty"`
+	LapsDown      int    `json:"laps_down,omitempty"`
+	BestLapMs     int64  `json:"best_lap_ms,omitempty"`
+	// LapTimesMs has one entry per completed lap, nil for one that was not timed.
+	LapTimesMs    []*int64 `json:"lap_times_ms"`
+	ClassPos      int      `json:"class_pos,omitempty"`
+	Grid          int      `json:"grid,omitempty"`
+	Stops         int      `json:"stops,omitempty"`
+	TheoreticalMs int64    `json:"theoretical_ms,omitempty"`
+	Penalty       *Penalty `json:"penalty,omitempty"`
+	Launch        *Launch  `json:"launch,omitempty"`
+}
+
+// Laps is every racer's laps and splits, in position order.
+type Laps struct {
+	Race   Race        `json:"race"`
+	Racers []RacerLaps `json:"racers"`
+}
+
+// RacerLaps is one racer's laps. The last may still be in progress.
+type RacerLaps struct {
+	Identity
+	Laps []Lap `json:"laps"`
+}
+
+// Lap is one lap on which a racer crossed at least one gate.
+type Lap struct {
+	Lap int `json:"lap"`
+	// Ms is the lap time, once the lap is complete and if it was timed.
+	Ms *int64 `json:"ms,omitempty"`
+	// TMs is the race clock at the line that ended the lap.
+	TMs *int64 `json:"t_ms,omitempty"`
+	// GapMs is the time behind the first racer to complete this lap.
+	GapMs     *int64     `json:"gap_ms,omitempty"`
+	Splits    []LapSplit `json:"splits"`
+	PenaltyMs int64      `json:"penalty_ms,omitempty"`
+	// Invalid marks a lap that sets no best.
+	Invalid bool `json:"invalid,omitempty"`
+}
+
+// LapSplit is one timed sector of a lap.
+type LapSplit struct {
+	Sector int   `json:"sector"`
+	Ms     int64 `json:"ms"`
+}
