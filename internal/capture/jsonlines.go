@@ -1,0 +1,90 @@
+package capture
+
+import (
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/limits"
+)
+
+const (
+	// maxLeap is the longest step of the clock that is believed without a look
+	// at the next line.
+	maxLeap = time.Minute
+	// maxLookahead is how many lines without a clock that look may pass.
+	maxLookahead = 8
+	// maxAt leaves room for an at_ms that is a Unix time.
+	maxAt = 200 * 365 * 24 * time.Hour
+)
+
+// jsonLines gives each line of a text file its arrival time.
+type jsonLines struct {
+	split    *splitter
+	clock    Clock
+	timeline timeline
+	started  bool
+	ahead    []line
+	err      error // what follows the lines in ahead
+}
+
+type line struct {
+	data  []byte
+	n     int
+	t, at frame.Opt[time.Duration]
+}
+
+func (j *jsonLines) next() (record, error) {
+	l, ok := j.peek(0)
+	if !ok {
+		return record{}, j.err
+	}
+	j.ahead = append(j.ahead[:0], j.ahead[1:]...)
+	if at, ok := l.at.Get(); ok && j.timeline.plausible(at) {
+		j.timeline.set(at, l.t, !j.started)
+	} else if t, ok := l.t.Get(); ok && !j.isStray(t) {
+		j.timeline.advance(t)
+	}
+	j.started = true
+	return record{Datagram: frame.Datagram{At: j.timeline.arrival(), Data: l.data}, n: l.n}, nil
+}
+
+func (j *jsonLines) peek(i int) (line, bool) {
+	for len(j.ahead) <= i {
+		if j.err != nil {
+			return line{}, false
+		}
+		var l line
+		if l.data, l.n, j.err = j.split.next(); j.err == nil {
+			t, at := j.clock(l.data)
+			l.t, l.at = within(t, limits.Clock), within(at, maxAt)
+			j.ahead = append(j.ahead, l)
+		}
+	}
+	return j.ahead[i], true
+}
+
+// isStray tells a leap after which the old clock carries on from a true silence.
+func (j *jsonLines) isStray(t time.Duration) bool {
+	leap := j.timeline.step(t)
+	if leap <= maxLeap {
+		return false
+	}
+	for i := range maxLookahead {
+		l, ok := j.peek(i)
+		if !ok {
+			break
+		}
+		if next, ok := l.t.Get(); ok {
+			old := t - leap
+			return next > old-maxLeap && next < old+leap/2
+		}
+	}
+	return false
+}
+
+func within(o frame.Opt[time.Duration], limit time.Duration) frame.Opt[time.Duration] {
+	if o.Value().Abs() > limit {
+		return frame.Opt[time.Duration]{}
+	}
+	return o
+}

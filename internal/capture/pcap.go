@@ -1,0 +1,77 @@
+package capture
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/gopacket/gopacket"
+	"github.com/gopacket/gopacket/layers"
+	"github.com/gopacket/gopacket/pcapgo"
+)
+
+const (
+	// snapLength is the longest packet that tcpdump and Wireshark write.
+	snapLength = 262_144
+	// pcapngBytes bounds one packet plus all that the library keeps of a file:
+	// its interfaces and resolved names.
+	pcapngBytes = 8 << 20
+)
+
+var errBlockSize = fmt.Errorf("its blocks exceed the limit of %d bytes", pcapngBytes)
+
+// packetFile reads one packet, which is valid until the next call.
+type packetFile func() ([]byte, gopacket.CaptureInfo, layers.LinkType, error)
+
+func openPcap(in io.Reader, warn func(string)) (format, error) {
+	r, err := pcapgo.NewReader(in)
+	if err != nil {
+		return nil, fmt.Errorf("the pcap header is damaged: %w", unexpected(err))
+	}
+	// The library would allocate whatever the header allows.
+	r.SetSnaplen(snapLength)
+	return newPackets(func() ([]byte, gopacket.CaptureInfo, layers.LinkType, error) {
+		data, info, err := r.ZeroCopyReadPacketData()
+		if info.CaptureLength > 0 {
+			err = unexpected(err)
+		}
+		return data, info, r.LinkType(), err
+	}, warn), nil
+}
+
+func openPcapng(in io.Reader, warn func(string)) (format, error) {
+	allowed := &allowance{r: in, left: pcapngBytes}
+	r, err := pcapgo.NewNgReader(allowed, pcapgo.NgReaderOptions{WantMixedLinkType: true})
+	if err != nil {
+		return nil, fmt.Errorf("the pcapng header is damaged: %w", unexpected(err))
+	}
+	room := pcapngBytes
+	return newPackets(func() ([]byte, gopacket.CaptureInfo, layers.LinkType, error) {
+		allowed.left = room
+		kept := r.NInterfaces() + r.NNames()
+		data, info, err := r.ZeroCopyReadPacketData()
+		if err != nil {
+			return nil, info, 0, err
+		}
+		if r.NInterfaces()+r.NNames() > kept {
+			room = allowed.left
+		}
+		iface, err := r.Interface(info.InterfaceIndex)
+		return data, info, iface.LinkType, err
+	}, warn), nil
+}
+
+// allowance stops the pcapng library, which believes any length as long as the
+// bytes keep coming, as they do from a small gzip file.
+type allowance struct {
+	r    io.Reader
+	left int
+}
+
+func (a *allowance) Read(p []byte) (int, error) {
+	if a.left <= 0 {
+		return 0, errBlockSize
+	}
+	n, err := a.r.Read(p)
+	a.left -= n
+	return n, err
+}
