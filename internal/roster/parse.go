@@ -1,0 +1,90 @@
+package roster
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Parse reads a roster as a person typed it or a spreadsheet saved it. The
+// error for a mistake gives its line and what to do.
+func Parse(data []byte) (*Roster, error) {
+	text, err := decodeText(data)
+	if err != nil {
+		return nil, err
+	}
+	header, rows, err := findTable(text)
+	if err != nil {
+		return nil, err
+	}
+	l, err := newLayout(header, rows)
+	if err != nil {
+		return nil, fmt.Errorf("line %d: %w", header.line, err)
+	}
+	r := &Roster{byID: map[string]*entry{}, byNumber: map[string]*entry{}, byName: map[string]*entry{}, ignored: l.ignored}
+	for _, row := range rows {
+		if row.isNote() || slices.EqualFunc(row.cells, header.cells, strings.EqualFold) {
+			continue
+		}
+		if err := r.add(l, row); err != nil {
+			return nil, fmt.Errorf("line %d: %w", row.line, err)
+		}
+	}
+	return r, nil
+}
+
+func (r *Roster) add(l layout, row row) error {
+	for i := l.width; i < len(row.cells); i++ {
+		if row.cells[i] != "" {
+			return fmt.Errorf("%q is beyond the header's %d columns; put quotes round a value that holds the separator",
+				clip(row.cells[i]), l.width)
+		}
+	}
+	e := &entry{
+		line:  row.line,
+		name:  clip(l.cell(row, nameColumn)),
+		code:  clip(l.cell(row, codeColumn)),
+		team:  clip(l.cell(row, teamColumn)),
+		class: clip(l.cell(row, classColumn)),
+	}
+	var err error
+	if e.color, err = parseColor(l.cell(row, colorColumn)); err != nil {
+		return err
+	}
+	if *e == (entry{line: row.line}) {
+		return nil
+	}
+	r.rows++
+	return r.index(l, row, e)
+}
+
+// index files e under each of its row's keys.
+func (r *Roster) index(l layout, row row, e *entry) error {
+	id, err := parseID(l.cell(row, idColumn))
+	if err != nil {
+		return err
+	}
+	number, name := parseNumber(l.cell(row, numberColumn)), l.cell(row, gameNameColumn)
+	if id == "" && number == "" && name == "" {
+		if name = e.name; name == "" {
+			return fmt.Errorf("the row does not say who it is for; fill in %s, or delete it", l.keyHeaders())
+		}
+	}
+	for _, k := range []struct {
+		index            map[string]*entry
+		key, text, label string
+		hint             string
+	}{
+		{r.byID, id, id, "id", ""},
+		{r.byNumber, number, number, "number", " (Excel drops leading zeros: write 021 as #021)"},
+		{r.byName, foldName(name), name, "name", ""},
+	} {
+		if other := k.index[k.key]; other != nil {
+			return fmt.Errorf("%s %q is also on line %d; change or clear one of them%s", k.label, clip(k.text), other.line, k.hint)
+		}
+		if k.key != "" {
+			k.index[k.key] = e
+		}
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+package roster
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	separators = ",;\t|"
+	// maxTitleLines is how far down the header is looked for.
+	maxTitleLines = 100
+)
+
+// row is a line of the table that has something in it.
+type row struct {
+	line  int
+	cells []string
+}
+
+// isNote reports whether the row is a comment, or a heading or footer that
+// fills only the first column.
+func (r row) isNote() bool {
+	return strings.HasPrefix(r.cells[0], "# ") && !isCarNumber(r.cells[0]) || isBlank(r.cells[1:])
+}
+
+func isBlank(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(c string) bool { return c != "" })
+}
+
+// findTable takes for the header the first line on which some separator gives
+// two headers that we know. That passes over titles and Excel's "sep=;".
+func findTable(text string) (header row, rows []row, err error) {
+	if strings.TrimSpace(text) == "" {
+		return row{}, nil, errors.New("the file is empty; start it with a header such as number,name,team")
+	}
+	var best *scanner
+	for line, rest := 1, text; rest != "" && best == nil && line <= maxTitleLines; line++ {
+		most := 1
+		for _, separator := range []byte(separators) {
+			s := &scanner{rest: rest, line: line, separator: separator}
+			if r, err := s.row(); err == nil && !r.isNote() && knownHeaders(r) > most {
+				header, best, most = r, s, knownHeaders(r)
+			}
+		}
+		_, rest, _ = strings.Cut(rest, "\n")
+	}
+	if best == nil {
+		return row{}, nil, noHeader(text)
+	}
+	for best.rest != "" {
+		r, err := best.row()
+		if err != nil {
+			return row{}, nil, err
+		}
+		if !isBlank(r.cells) {
+			rows = append(rows, r)
+		}
+	}
+	return header, rows, nil
+}
+
+func noHeader(text string) error {
+	rest := strings.TrimLeft(text, " \t\n")
+	first, _, _ := strings.Cut(rest, "\n")
+	return fmt.Errorf("line %d: %q is not a header, and none follows; the header needs a column that finds the racer "+
+		"(id, number, game_name or name) and one to set (name, code, team, color or class)",
+		1+strings.Count(text[:len(text)-len(rest)], "\n"), clip(first))
+}
+
+// scanner splits CSV into rows. encoding/csv either refuses what people type,
+// such as Max "Mad" Power and spaces round quotes, or with LazyQuotes lets an
+// unclosed quote swallow the following rows in silence.
+type scanner struct {
+	rest      string
+	line      int
+	separator byte
+}
+
+func (s *scanner) row() (row, error) {
+	r := row{line: s.line}
+	for {
+		cell, err := s.cell()
+		if err != nil {
+			return row{}, err
+		}
+		r.cells = append(r.cells, cleanCell(cell))
+		if s.rest == "" {
+			return r, nil
+		}
+		end := s.rest[0]
+		if s.rest = s.rest[1:]; end == '\n' {
+			s.line++
+			return r, nil
+		}
+	}
+}
+
+// cell stops at the separator or line break that ends it.
+func (s *scanner) cell() (string, error) {
+	s.rest = strings.TrimLeft(s.rest, " ")
+	end := 0
+	for !s.endsCell(s.rest[end:]) {
+		end++
+	}
+	plain := s.rest[:end]
+	if !strings.HasPrefix(plain, `"`) {
+		s.rest = s.rest[end:]
+		return plain, nil
+	}
+	if inside, after, ok := cutQuoted(s.rest[1:]); ok && s.endsCell(after) {
+		s.rest = after
+		s.line += strings.Count(inside, "\n")
+		return strings.ReplaceAll(inside, `""`, `"`), nil
+	}
+	if strings.Count(plain, `"`)%2 == 0 { // "Mad" Max
+		s.rest = s.rest[end:]
+		return plain, nil
+	}
+	return "", fmt.Errorf("line %d: the quote that opens %s is not closed; add the closing quote, or remove this one",
+		s.line, clip(plain))
+}
+
+func (s *scanner) endsCell(rest string) bool {
+	return rest == "" || rest[0] == s.separator || rest[0] == '\n'
+}
+
+// cutQuoted cuts text at the first quote that is not doubled.
+func cutQuoted(text string) (inside, after string, ok bool) {
+	for i := 0; i < len(text); i++ {
+		if text[i] != '"' {
+			continue
+		}
+		if !strings.HasPrefix(text[i+1:], `"`) {
+			return text[:i], strings.TrimLeft(text[i+1:], " "), true
+		}
+		i++
+	}
+	return "", "", false
+}

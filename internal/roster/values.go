@@ -1,0 +1,87 @@
+package roster
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
+)
+
+var (
+	hexColor   = regexp.MustCompile(`^(?:#|0x)?([0-9a-f]{3}|[0-9a-f]{6})$`)
+	carNumber  = regexp.MustCompile(`^[0-9]+[A-Za-z]?$`)
+	wholeFloat = regexp.MustCompile(`^([0-9]+)[.,]0+$`)
+	scientific = regexp.MustCompile(`^[0-9]([.,][0-9]+)?[Ee]\+[0-9]+$`)
+)
+
+// cleanCell leaves single spaces between words, and removes what cannot be seen.
+func cleanCell(cell string) string {
+	words := strings.FieldsFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return norm.NFC.String(strings.Trim(strings.Join(words, " "), " \u200b\u200e\u200f"))
+}
+
+// foldName makes names equal that differ only in case, spacing or how their
+// accents are encoded.
+func foldName(name string) string { return strings.ToLower(strings.ToUpper(cleanCell(name))) }
+
+func isPlaceholder(cell string) bool {
+	switch strings.ToLower(cell) {
+	case "-", "--", "–", "—", "n/a", "#n/a":
+		return true
+	}
+	return false
+}
+
+// clip cuts text to the limit, between characters.
+func clip(text string) string {
+	if len(text) <= limits.Text {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limits.Text], "")
+}
+
+// unprotect removes the marks that keep a spreadsheet from reading text as a
+// number, '021 and ="021", and the decimals that it adds when it does.
+func unprotect(cell string) string {
+	if inner, ok := strings.CutPrefix(cell, `="`); ok {
+		return strings.TrimSuffix(inner, `"`)
+	}
+	if inner, ok := strings.CutPrefix(cell, "'"); ok {
+		return inner
+	}
+	return wholeFloat.ReplaceAllString(cell, "$1")
+}
+
+func parseID(cell string) (string, error) {
+	if scientific.MatchString(cell) {
+		return "", fmt.Errorf("id %q is a long number that the spreadsheet has rounded; format the column as Text and type it again", clip(cell))
+	}
+	return unprotect(cell), nil
+}
+
+// parseNumber keeps leading zeros: 021 and 21 can be two cars in one race.
+func parseNumber(cell string) string {
+	return strings.TrimSpace(strings.TrimPrefix(unprotect(cell), "#"))
+}
+
+func isCarNumber(cell string) bool { return carNumber.MatchString(parseNumber(cell)) }
+
+// parseColor returns #rrggbb, or nothing for an empty cell.
+func parseColor(cell string) (string, error) {
+	if cell == "" {
+		return "", nil
+	}
+	match := hexColor.FindStringSubmatch(strings.ToLower(unprotect(cell)))
+	if match == nil {
+		return "", fmt.Errorf("%q is not a colour; write # and six hex digits, such as #e10600", clip(cell))
+	}
+	hex := match[1]
+	if len(hex) == 3 {
+		hex = string([]byte{hex[0], hex[0], hex[1], hex[1], hex[2], hex[2]})
+	}
+	return "#" + hex, nil
+}
