@@ -2,7 +2,6 @@ package ws
 
 import (
 	"context"
-	"io"
 	"net"
 	"slices"
 	"time"
@@ -63,23 +62,18 @@ func closeWrite(conn net.Conn) {
 	}
 }
 
-type deadlineWriter interface {
-	io.Writer
-	SetWriteDeadline(time.Time) error
-}
-
 // writePatiently gives each piece of p its own deadline, so that a large
 // message on a slow link is not taken for a stall. It cannot instead resume
 // after a time-out, which TLS does not survive.
-func writePatiently(w deadlineWriter, p []byte, stall time.Duration) error {
+func writePatiently(conn net.Conn, p []byte, stall time.Duration) error {
 	for piece := range slices.Chunk(p, pieceBytes) {
-		if err := w.SetWriteDeadline(time.Now().Add(stall)); err != nil {
+		if err := conn.SetWriteDeadline(time.Now().Add(stall)); err != nil {
 			return err
 		}
-		if _, err := w.Write(piece); err != nil {
+		if _, err := conn.Write(piece); err != nil {
 			return err
 		}
 	}
-	// Left in place, the deadline would end an idle HTTP/2 stream.
-	return w.SetWriteDeadline(time.Time{})
+	// Left in place, the deadline would fire for nothing.
+	return conn.SetWriteDeadline(time.Time{})
 }

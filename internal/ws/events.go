@@ -1,10 +1,9 @@
 package ws
 
 import (
-	"errors"
 	"net"
 	"net/http"
-	"os"
+	"slices"
 	"sync"
 	"time"
 )
@@ -27,46 +26,82 @@ func (s *Server) ServeEvents(w http.ResponseWriter, r *http.Request, c *Channel)
 	if r.Method == http.MethodHead {
 		return
 	}
-	conn, _ := r.Context().Value(connKey{}).(net.Conn)
-	capSendQueue(conn)
-
-	v := &stream{
-		opts:     &s.opts,
-		w:        w,
-		response: http.NewResponseController(w),
-		wake:     make(chan struct{}, 1),
-		mailbox:  mailbox{count: &s.count, encoding: asEvent},
-	}
+	v := newStream(s, w, r)
+	defer v.finish()
 	s.join(c, v)
-	err := v.run(r.Context().Done())
-	s.leave(c, v)
-	leaving := v.finish()
-
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		if !leaving {
-			s.count.droppedStalled.Add(1)
-		}
-		// Under HTTP/2 the connection may carry other requests.
-		if conn != nil && r.ProtoMajor == 1 {
-			reset(conn)
-		}
-	}
+	defer s.leave(c, v)
+	v.run(r.Context().Done())
 }
 
 // stream is a viewer of server-sent events. Its handler's goroutine does the
 // writing.
+//
+// Timers end a stuck write, because a write deadline does not always: net/http
+// answers one by closing TLS, which waits for the viewer again, or by queueing
+// an HTTP/2 reset behind the very write that is stuck.
 type stream struct {
-	opts     *Options
-	w        http.ResponseWriter
-	response *http.ResponseController
-	wake     chan struct{}
+	server      *Server
+	w           http.ResponseWriter
+	response    *http.ResponseController
+	conn        net.Conn // nil without ConnContext
+	multiplexed bool     // conn may carry other requests
+	wake        chan struct{}
 
-	mu      sync.Mutex
-	mailbox mailbox
-	// cutoff, once set, is the deadline of every write.
-	cutoff time.Time
-	// finished means that the response may no longer be touched.
-	finished bool
+	mu       sync.Mutex
+	mailbox  mailbox
+	ended    bool // nothing more is to be sent
+	finished bool // the response and conn are net/http's again
+}
+
+func newStream(s *Server, w http.ResponseWriter, r *http.Request) *stream {
+	conn, _ := r.Context().Value(connKey{}).(net.Conn)
+	capSendQueue(conn)
+	return &stream{
+		server:      s,
+		w:           w,
+		response:    http.NewResponseController(w),
+		conn:        conn,
+		multiplexed: r.ProtoMajor > 1,
+		wake:        make(chan struct{}, 1),
+		mailbox:     mailbox{count: &s.count, encoding: asEvent},
+	}
+}
+
+// run writes events until the viewer is gone, is sent away or fails a write.
+func (v *stream) run(gone <-chan struct{}) {
+	opts := &v.server.opts
+	stall := time.AfterFunc(opts.Stall, v.dropStalled)
+	defer stall.Stop()
+	idle := time.NewTimer(opts.Ping)
+	defer idle.Stop()
+
+	// The headers go at once, even if no message has been published yet.
+	for err := v.response.Flush(); err == nil; {
+		stall.Stop()
+		idle.Reset(opts.Ping)
+		select {
+		case <-gone:
+			return
+		case <-idle.C:
+			err = v.write(keepAlive, stall)
+		case <-v.wake:
+			p, ended := v.take()
+			if ended {
+				return
+			}
+			err = v.write(p, stall)
+		}
+	}
+}
+
+func (v *stream) write(p []byte, stall *time.Timer) error {
+	for piece := range slices.Chunk(p, pieceBytes) {
+		stall.Reset(v.server.opts.Stall)
+		if _, err := v.w.Write(piece); err != nil {
+			return err
+		}
+	}
+	return v.response.Flush()
 }
 
 func (v *stream) offer(m *message) {
@@ -76,18 +111,13 @@ func (v *stream) offer(m *message) {
 	v.rouse()
 }
 
-func (v *stream) goAway() { v.endBy(time.Now().Add(v.opts.Grace)) }
-
-func (v *stream) abort() { v.endBy(time.Now()) }
-
-func (v *stream) endBy(cutoff time.Time) {
+func (v *stream) take() (p []byte, ended bool) {
 	v.mu.Lock()
-	if !v.finished {
-		v.cutoff = cutoff
-		_ = v.response.SetWriteDeadline(cutoff)
+	defer v.mu.Unlock()
+	if v.ended {
+		return nil, true
 	}
-	v.mu.Unlock()
-	v.rouse()
+	return v.mailbox.take(), false
 }
 
 func (v *stream) rouse() {
@@ -97,68 +127,61 @@ func (v *stream) rouse() {
 	}
 }
 
-// run writes events until the viewer is gone, is sent away or fails a write.
-func (v *stream) run(gone <-chan struct{}) error {
-	// The headers go at once, even if no message has been published yet.
-	if err := v.response.Flush(); err != nil {
-		return err
-	}
-	idle := time.NewTimer(v.opts.Ping)
-	defer idle.Stop()
-	for {
-		var p []byte
-		select {
-		case <-gone:
-			return nil
-		case <-idle.C:
-			p = keepAlive
-		case <-v.wake:
-			var open bool
-			if p, open = v.take(); !open {
-				return nil
-			}
-		}
-		if err := writePatiently(v, p, v.opts.Stall); err != nil {
-			return err
-		}
-		idle.Reset(v.opts.Ping)
-	}
-}
-
-func (v *stream) take() (p []byte, open bool) {
+// end reports whether it was the first to end the stream.
+func (v *stream) end() bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if !v.cutoff.IsZero() {
-		return nil, false
-	}
-	return v.mailbox.take(), true
+	first := !v.ended
+	v.ended = true
+	v.rouse()
+	return first
 }
 
-// finish hands the response back to net/http, and reports whether the viewer
-// had been sent away.
-func (v *stream) finish() (leaving bool) {
+func (v *stream) goAway() {
+	v.end()
+	time.AfterFunc(v.server.opts.Grace, v.abort)
+}
+
+func (v *stream) abort() {
+	v.end()
+	v.unlessFinished(func() {
+		if v.conn != nil {
+			reset(v.conn)
+		} else {
+			v.expire()
+		}
+	})
+}
+
+func (v *stream) dropStalled() {
+	if v.end() {
+		v.server.count.droppedStalled.Add(1)
+	}
+	if !v.multiplexed {
+		v.abort()
+		return
+	}
+	// The other requests are spared if this stream can be reset alone.
+	v.unlessFinished(v.expire)
+	v.goAway()
+}
+
+func (v *stream) expire() { _ = v.response.SetWriteDeadline(time.Unix(1, 0)) }
+
+// unlessFinished keeps a late timer off a response that is over, and off a
+// connection that may since have been reused.
+func (v *stream) unlessFinished(f func()) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if !v.finished {
+		f()
+	}
+}
+
+func (v *stream) finish() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.ended, v.finished = true, true
 	// net/http has yet to write the end of the body, and must not wait for ever.
-	_ = v.SetWriteDeadline(time.Now().Add(v.opts.Grace))
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.finished = true
-	return !v.cutoff.IsZero()
-}
-
-func (v *stream) Write(p []byte) (int, error) {
-	n, err := v.w.Write(p)
-	if err != nil {
-		return n, err
-	}
-	return n, v.response.Flush()
-}
-
-// SetWriteDeadline leaves a cutoff in force.
-func (v *stream) SetWriteDeadline(t time.Time) error {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if !v.cutoff.IsZero() {
-		return nil
-	}
-	return v.response.SetWriteDeadline(t)
+	_ = v.response.SetWriteDeadline(time.Now().Add(v.server.opts.Grace))
 }

@@ -5,11 +5,12 @@ import (
 	"math"
 )
 
-// The first byte of a frame (RFC 6455, section 5.2).
+// Bits of a frame's header (RFC 6455, section 5.2).
 const (
 	finalBit      = 0x80
 	compressedBit = 0x40
 	opcodeMask    = 0x0f
+	maskedBit     = 0x80 // in the second byte
 )
 
 const maxHeaderBytes = 10

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -16,8 +15,6 @@ import (
 var (
 	errTooBig    = fmt.Errorf("a message may have at most %d bytes, and is ignored: send none", limits.Inbound)
 	errNoInflate = errors.New("a compressed message did not inflate")
-
-	pingFrame = newFrame(websocket.PingMessage, nil)
 )
 
 // discardMessages reads until the connection ends or the viewer is at fault.
@@ -45,27 +42,6 @@ func discard(body io.Reader) error {
 		return errNoInflate
 	}
 	return err
-}
-
-// read waits for the viewer's next bytes. It pings a viewer that is silent and
-// drops one that stays so. The read deadline is the only timer that this needs.
-func (v *socket) read(p []byte) (int, error) {
-	wait := v.server.opts.Ping
-	for pinged := false; ; pinged = true {
-		if err := v.conn.SetReadDeadline(time.Now().Add(wait)); err != nil {
-			return 0, err
-		}
-		n, err := v.conn.Read(p)
-		if n > 0 || !errors.Is(err, os.ErrDeadlineExceeded) {
-			return n, err
-		}
-		if pinged {
-			v.drop(&v.server.count.droppedDead)
-			return 0, err
-		}
-		v.sendControl(pingFrame)
-		wait = v.server.opts.Pong
-	}
 }
 
 // hangUp ends the connection after the error that ended reading, and returns

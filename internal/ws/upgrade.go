@@ -49,25 +49,20 @@ func (s *Server) ServeWebSocket(w http.ResponseWriter, r *http.Request, c *Chann
 		done()
 		return
 	}
-	v, reader, err := s.upgrade(w, r)
+	l, err := s.upgrade(w, r)
 	if err != nil {
 		// gorilla has answered, or the connection is lost.
 		s.release(done)
 		return
 	}
-	// Joining may compress and write. Done here, it grows a stack that is about
-	// to be freed, and not the one that lasts as long as the viewer.
-	s.join(c, v)
-	go func() {
-		v.hangUp(discardMessages(reader))
-		s.leave(c, v)
+	s.join(c, l.socket)
+	l.start(func() {
+		s.leave(c, l.socket)
 		s.release(done)
-	}()
+	})
 }
 
-// upgrade returns the two halves of a new WebSocket: ours writes, and gorilla's
-// reads.
-func (s *Server) upgrade(w http.ResponseWriter, r *http.Request) (*socket, *websocket.Conn, error) {
+func (s *Server) upgrade(w http.ResponseWriter, r *http.Request) (*listener, error) {
 	h := &handshake{ResponseWriter: w, server: s}
 	if !s.opts.NoCompression {
 		h.agreed = negotiate(r.Header.Values(extensionsHeader))
@@ -79,16 +74,20 @@ func (s *Server) upgrade(w http.ResponseWriter, r *http.Request) (*socket, *webs
 		request.Header.Set(extensionsHeader, deflateExtension)
 	}
 	reader, err := upgrader.Upgrade(h, &request, nil)
-	return h.socket, reader, err
+	if err != nil {
+		return nil, err
+	}
+	h.listener.reader = reader
+	return h.listener, nil
 }
 
 // handshake is the ResponseWriter that gorilla sees. It hands over a
 // gorillaConn in place of the real connection.
 type handshake struct {
 	http.ResponseWriter
-	server *Server
-	agreed agreement
-	socket *socket
+	server   *Server
+	agreed   agreement
+	listener *listener
 }
 
 func (h *handshake) Hijack() (net.Conn, *bufio.ReadWriter, error) {
@@ -96,36 +95,37 @@ func (h *handshake) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	h.socket = newSocket(h.server, conn, h.agreed.encoding)
-	return &gorillaConn{Conn: conn, socket: h.socket, answer: h.agreed.answer}, buffers, nil
+	h.listener = &listener{socket: newSocket(h.server, conn, h.agreed.encoding)}
+	return &gorillaConn{Conn: conn, listener: h.listener, answer: h.agreed.answer}, buffers, nil
 }
 
 // gorillaConn keeps gorilla from writing to the network on its own, where a
 // pong could land in the middle of a half-written frame.
 type gorillaConn struct {
 	net.Conn
-	socket   *socket
+	listener *listener
 	answer   string
 	upgraded bool
 }
 
-func (c *gorillaConn) Read(p []byte) (int, error) { return c.socket.read(p) }
+func (c *gorillaConn) Read(p []byte) (int, error) { return c.listener.read(p) }
 
 // Write gets the handshake's response first, and from then on one whole control
 // frame a call.
 func (c *gorillaConn) Write(p []byte) (int, error) {
+	v := c.listener.socket
 	switch {
 	case !c.upgraded:
 		// gorilla has no way to allow context takeover, so its answer is replaced.
 		response := bytes.Replace(p, []byte(gorillaAnswer), []byte(c.answer), 1)
 		c.upgraded, c.answer = true, ""
-		if err := writePatiently(c.Conn, response, c.socket.server.opts.Stall); err != nil {
+		if err := writePatiently(c.Conn, response, v.server.opts.Stall); err != nil {
 			return 0, err
 		}
 	case p[0]&opcodeMask == websocket.CloseMessage:
-		c.socket.sendClose(p)
+		v.sendClose(p)
 	default:
-		c.socket.sendControl(p)
+		v.sendControl(p)
 	}
 	return len(p), nil
 }
