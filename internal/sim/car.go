@@ -80,9 +80,12 @@ type car struct {
 	// until is when a timed activity ends.
 	until time.Duration
 	// boxedIn says that the lane which the driver needs is taken.
-	boxedIn                bool
-	attackUntil, restUntil time.Duration
+	boxedIn   bool
+	liftPace  float64
+	liftUntil time.Duration
+	// An attack is a burst of pace, which a driver must rest from.
 	attackPace             float64
+	attackUntil, restUntil time.Duration
 
 	strategy
 	mishap mishap

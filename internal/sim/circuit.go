@@ -17,6 +17,7 @@ const (
 
 // circuit is the centre line, surveyed at equal spacing.
 type circuit struct {
+	scale   float64
 	length  float64
 	spacing float64
 	marks   []mark
@@ -56,7 +57,7 @@ func newCircuit(scale float64) *circuit {
 			m.inside = lane(math.Copysign(1, m.curvature))
 		}
 	}
-	return &circuit{length: spacing * float64(n), spacing: spacing, marks: marks}
+	return &circuit{scale: scale, length: spacing * float64(n), spacing: spacing, marks: marks}
 }
 
 // locate returns the marks either side of a place, and the fraction of the way

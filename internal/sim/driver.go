@@ -11,7 +11,6 @@ import (
 const (
 	offLinePace  = 0.985
 	offTrackPace = 0.85
-	liftingPace  = 0.88
 	yellowPace   = 0.86
 	coolDownPace = 0.6
 )
@@ -65,7 +64,7 @@ func (r *Race) pace(c *car) float64 {
 	case c.done && c.lane == rightSide:
 		return coolDownPace
 	case c.boxedIn:
-		pace *= liftingPace
+		pace *= c.liftPace
 	case c.lane < rightSide:
 		pace *= offTrackPace
 	case c == r.story.fading:
@@ -105,11 +104,14 @@ func (r *Race) race(c *car) {
 // gap if need be. It reports whether the car is in or entering that lane.
 func (r *Race) makeFor(c *car, goal lane) bool {
 	c.boxedIn = false
-	if next := c.lane.toward(goal); next != c.lane && !c.changingLane() {
-		if r.traffic.hasRoom(c, next) {
-			c.steerInto(next)
-		} else {
-			c.boxedIn = true
+	switch next := c.lane.toward(goal); {
+	case next == c.lane || c.changingLane():
+	case r.traffic.hasRoom(c, next):
+		c.steerInto(next)
+	default:
+		// Lifting by a fixed amount could match the neighbour's pace for ever.
+		if c.boxedIn = true; r.now >= c.liftUntil {
+			c.liftPace, c.liftUntil = r.between(0.7, 0.95), r.after(1.5, 3)
 		}
 	}
 	return c.lane == goal

@@ -10,12 +10,14 @@ const (
 	trackLimitsPenalty = 3 * time.Second
 
 	// A spin is one full turn. It starts gently, so that even five samples a
-	// second catch the slide growing, and most of the speed has gone before the
-	// car points backwards, where slip would read as none.
-	spinTime     = 4 * time.Second
-	slideSeconds = 2.8
+	// second catch the slide growing.
+	spinTime = 4 * time.Second
+	// After slideSeconds the car is down to slideSpeed, where the spin guard loses
+	// interest. Pointing backwards reads as no slip, and would otherwise cut one
+	// spin in two.
+	slideSeconds, slideSpeed = 1.6, 12.0
 	// Spins start at these speeds, in m/s, as the road straightens.
-	slowestSpin, fastestSpin = 28.0, 42.0
+	slowestSpin, fastestSpin = 28.0, 46.0
 	spinRadius               = 150.0
 
 	liftTime = time.Second
@@ -49,7 +51,7 @@ func (r *Race) courtMishap(c *car) {
 		if !r.canSpin(c) {
 			return
 		}
-		c.until, c.mishap.braking = r.now+spinTime, c.speed/slideSeconds
+		c.until, c.mishap.braking = r.now+spinTime, (c.speed-slideSpeed)/slideSeconds
 	case runningWide:
 		c.until = r.after(2, 3)
 	case breakingDown:

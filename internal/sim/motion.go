@@ -32,7 +32,12 @@ func (p pose) toward(next *pose, u float64) pose {
 
 // slip is the angle from the direction of travel to the nose.
 func (p *pose) slip(on *circuit) float64 {
-	return p.spin + slipPerAccel*p.speed*p.speed*on.curvature(on.place(p.along))
+	slip := slipPerAccel * p.speed * p.speed * on.curvature(on.place(p.along))
+	if p.spin > 0 {
+		// A spinning car slides off the road: its nose does not lead it there.
+		slip += p.spin - math.Atan(p.slope)
+	}
+	return slip
 }
 
 // nose is the direction in which the car points.

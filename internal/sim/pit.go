@@ -1,6 +1,7 @@
 package sim
 
 // Places in the pits, in metres from the start line, which the lane crosses.
+// The first two grow with the circuit, on which cars then arrive faster.
 const (
 	pitTurnIn  = -330.0 // drivers begin to move over
 	pitRoad    = -190.0 // the slip road leaves the track
@@ -69,7 +70,7 @@ func (r *Race) pitCall(c *car) bool {
 	}
 	c.lineAt = float64(c.lap) * r.circuit.length
 	at := c.along - c.lineAt
-	return pitTurnIn <= at && at < pitRoad
+	return pitTurnIn*r.circuit.scale <= at && at < pitRoad*r.circuit.scale
 }
 
 // drivePit takes a car through a pit stop, and returns its speed limit.
@@ -101,7 +102,7 @@ func (r *Race) drivePit(c *car) float64 {
 
 func (r *Race) approachPits(c *car, at float64) {
 	switch {
-	case at < pitRoad:
+	case at < pitRoad*r.circuit.scale:
 		r.makeFor(c, leftSide)
 	case c.speed > speedToSlowTo(pitLimit, pitEntry-at-10, pitBraking) || at > pitEntry-20:
 		c.activity = racing

@@ -50,7 +50,7 @@ func (r *Race) plot(grid []*car) {
 	parts := []mishap{
 		{what: spinning, from: opening * r.between(0.2, 0.3)},
 		{what: runningWide, from: opening * r.between(0.36, 0.46)},
-		{what: breakingDown, from: distance * r.between(0.6, 0.7)},
+		{what: breakingDown, from: distance * r.between(0.55, 0.65)},
 	}
 	for i, actor := range r.rng.Perm(len(cast))[:min(len(cast), len(parts))] {
 		cast[actor].mishap = parts[i]
