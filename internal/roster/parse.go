@@ -23,6 +23,10 @@ func Parse(data []byte) (*Roster, error) {
 	}
 	r := &Roster{byID: map[string]*entry{}, byNumber: map[string]*entry{}, byName: map[string]*entry{}, ignored: l.ignored}
 	for _, row := range rows {
+		if row.isUnsplit(l.width) {
+			return nil, fmt.Errorf("line %d: %q is all in one column; separate its values as the header does",
+				row.line, clip(row.cells[0]))
+		}
 		if row.isNote() || slices.EqualFunc(row.cells, header.cells, strings.EqualFold) {
 			continue
 		}

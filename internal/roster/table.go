@@ -22,7 +22,20 @@ type row struct {
 // isNote reports whether the row is a comment, or a heading or footer that
 // fills only the first column.
 func (r row) isNote() bool {
-	return strings.HasPrefix(r.cells[0], "# ") && !isCarNumber(r.cells[0]) || isBlank(r.cells[1:])
+	return r.isComment() || isBlank(r.cells[1:])
+}
+
+func (r row) isComment() bool {
+	return strings.HasPrefix(r.cells[0], "# ") && !isCarNumber(r.cells[0])
+}
+
+// isUnsplit tells a racer's row typed with the wrong separator from a note.
+func (r row) isUnsplit(width int) bool {
+	if r.isComment() || !isBlank(r.cells[1:]) {
+		return false
+	}
+	parts := strings.FieldsFunc(r.cells[0], func(c rune) bool { return strings.ContainsRune(separators, c) })
+	return len(parts) >= width || len(parts) > 1 && isCarNumber(parts[0])
 }
 
 func isBlank(cells []string) bool {
@@ -62,6 +75,9 @@ func findTable(text string) (header row, rows []row, err error) {
 }
 
 func noHeader(text string) error {
+	if strings.Contains(text, "\x00") {
+		return errors.New("this is not a text file; " + saveAsCSV)
+	}
 	rest := strings.TrimLeft(text, " \t\n")
 	first, _, _ := strings.Cut(rest, "\n")
 	return fmt.Errorf("line %d: %q is not a header, and none follows; the header needs a column that finds the racer "+

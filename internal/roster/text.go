@@ -34,9 +34,6 @@ func decodeText(data []byte) (string, error) {
 			return "", fmt.Errorf("the file is not valid UTF-16 (%w); %s", err, saveAsCSV)
 		}
 	}
-	if data = bytes.TrimRight(data, "\x00"); bytes.IndexByte(data, 0) >= 0 {
-		return "", errors.New("this is not a text file; " + saveAsCSV)
-	}
 	// Line by line, since a row may have been added with another program.
 	var text strings.Builder
 	for line := range strings.Lines(lineBreaks.Replace(string(data))) {
