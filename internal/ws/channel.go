@@ -36,6 +36,10 @@ func (c *Channel) Publish(msg []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.newest = newMessage(msg, c.newest)
+	c.startFanOutLocked()
+}
+
+func (c *Channel) startFanOutLocked() {
 	if !c.fanning && len(c.viewers) > 0 {
 		c.fanning = true
 		c.server.running.Go(c.fanOut)

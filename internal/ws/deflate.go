@@ -2,7 +2,7 @@ package ws
 
 import (
 	"bytes"
-	"sync"
+	"runtime"
 
 	"github.com/klauspost/compress/flate"
 )
@@ -11,23 +11,31 @@ const (
 	// windowBytes is how far back deflate can refer.
 	windowBytes = 32 << 10
 	// level is chosen in adr/0004-delta-compression.md.
-	level = 8
+	level = 6
 	// flushMarker ends every flushed block. Clients add it back themselves
 	// (RFC 7692, section 7.2.1).
 	flushMarker = "\x00\x00\xff\xff"
 )
 
-// compressors are shared by all channels, as each takes about a megabyte.
-var compressors = sync.Pool{New: func() any {
-	w, _ := flate.NewWriter(nil, level) // fails only on a level out of range
-	return w
-}}
+// compressors is a fixed few, shared by all channels: each takes most of a
+// megabyte, and every channel wants one at the same instant. A place holds nil
+// until it is first used.
+var compressors = func() chan *flate.Writer {
+	places := make(chan *flate.Writer, min(runtime.GOMAXPROCS(0), 4))
+	for range cap(places) {
+		places <- nil
+	}
+	return places
+}()
 
 // deflate compresses text as the payload of a permessage-deflate message, for a
 // client whose window ends with dictionary.
 func deflate(text, dictionary []byte) []byte {
-	w := compressors.Get().(*flate.Writer)
-	defer compressors.Put(w)
+	w := <-compressors
+	defer func() { compressors <- w }()
+	if w == nil {
+		w, _ = flate.NewWriter(nil, level) // fails only on a level out of range
+	}
 
 	var out bytes.Buffer
 	w.ResetDict(&out, dictionary)

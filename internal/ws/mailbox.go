@@ -45,7 +45,7 @@ func (b *mailbox) take() []byte {
 	b.waiting, b.taken = nil, m.seq
 
 	p := m.bytes(enc)
-	b.count.messages.Add(1)
 	b.count.bytes.Add(uint64(len(p)))
+	b.count.messages.Add(1)
 	return p
 }
