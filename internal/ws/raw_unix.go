@@ -30,7 +30,7 @@ func newRawWriter(conn net.Conn) *rawWriter {
 		return nil
 	}
 	w := &rawWriter{conn: raw}
-	w.write = func(fd uintptr) { w.n, _ = syscall.Write(int(fd), w.p) }
+	w.write = func(fd uintptr) { w.n = send(fd, w.p) }
 	return w
 }
 
@@ -41,5 +41,5 @@ func (w *rawWriter) try(p []byte) int {
 	// Control keeps the descriptor from being closed and reused meanwhile.
 	_ = w.conn.Control(w.write)
 	w.p = nil
-	return max(w.n, 0)
+	return w.n
 }
