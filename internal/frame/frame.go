@@ -69,9 +69,12 @@ type Frame struct {
 	DTMillis Opt[float64]
 	// Reply asks for the spin guard's answer.
 	Reply bool
-	// NoGo says that the clock's zero is not the start of this race, so that
-	// nothing is timed from it.
-	NoGo    bool
+	// Carry marks a frame that opens a recording with what was remembered from
+	// the race before. It moves no clock and puts nobody in the field.
+	Carry bool
+	// Regrid, on such a frame, says that the race began with the field falling
+	// back to the grid.
+	Regrid  bool
 	Samples []Sample
 }
 
@@ -100,6 +103,13 @@ func (s *Settings) Merge(newer *Settings) {
 	s.Track.Merge(newer.Track)
 	s.TrackStatus.Merge(newer.TrackStatus)
 	s.Focus.Merge(newer.Focus)
+}
+
+// Mentioned reports whether any setting was sent or cleared.
+func (s *Settings) Mentioned() bool {
+	return s.Kind.Mentioned() || s.Laps.Mentioned() || s.Duration.Mentioned() || s.Finish.Mentioned() ||
+		s.StartDist.Mentioned() || s.Gates.Mentioned() || s.Track.Mentioned() ||
+		s.TrackStatus.Mentioned() || s.Focus.Mentioned()
 }
 
 // EqualGates divides a lap into n equal sectors.

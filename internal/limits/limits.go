@@ -17,14 +17,14 @@ const (
 	// Laps is the largest distance, either side of the start line.
 	Laps = 100_000
 	// Crossings is the most gate crossings kept for one feed's race. Beyond it
-	// gaps and order go on, but nothing more is timed.
+	// the oldest splits are dropped, and then the oldest laps.
 	Crossings = 1_000_000
 	// Changes is the most penalties, pit visits and status changes kept for
 	// one racer. Older ones can no longer be undone by a rewind.
 	Changes = 4096
 	// HistoryPoints is the most points in one racer's progress history. Beyond
 	// it the oldest are dropped.
-	HistoryPoints = 16_384
+	HistoryPoints = 65_536
 	// Events is the most events kept for one race. The oldest are dropped.
 	Events = 10_000
 	// EventsPerState is the most events in one state message. The newest stay.
@@ -49,9 +49,9 @@ const (
 	FeedIdle = 10 * time.Minute
 	// FeedExpiry is how long a silent feed lasts when nothing needs its place.
 	FeedExpiry = 24 * time.Hour
-	// QueueBytes is the most input that waits for one feed, as it does while
-	// the feed is rebuilt from its recording.
-	QueueBytes = 64 << 20
+	// QueueBytes is the most input that waits for all feeds, as it does while
+	// one is rebuilt from its recording. No feed may take over half.
+	QueueBytes = 256 << 20
 	// Senders is the most senders that /v1/ingest lists. The stalest makes room.
 	Senders = 256
 	// UnknownFields is the most unknown field names that /v1/ingest lists.

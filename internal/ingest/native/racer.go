@@ -1,0 +1,238 @@
+package native
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/limits"
+)
+
+// mostCount bounds positions and running counts.
+const mostCount = math.MaxInt32
+
+// racers reads the list of racers. One that cannot be used costs only itself.
+func (d *Decoder) racers() {
+	for n := 1; d.more(n == 1, ']'); n++ {
+		reported := len(d.result.Problems)
+		var s frame.Sample
+		usable := false
+		if d.peek() != '{' {
+			d.report(frame.Problemf(frame.BadRacer, `it is %s; send an object such as {"id":"a","dist":0.5}`, d.value()))
+		} else {
+			start := d.pos
+			usable = d.racer(&s)
+			if broken := d.err; broken != nil && d.resume(start) {
+				usable = false
+				d.report(broken)
+			}
+		}
+		if usable && len(d.samples) >= 2*limits.Racers {
+			usable = false
+			d.report(frame.Problemf(frame.TooManyRacers, "over the limit of %d racers", limits.Racers))
+		}
+		if usable {
+			d.samples = append(d.samples, s)
+		}
+		// The id may come after the field at fault, so the blame is added last.
+		for _, p := range d.result.Problems[reported:] {
+			if !usable && (p.Cause == frame.BadField || p.Cause == frame.Malformed) {
+				p.Cause = frame.BadRacer
+			}
+			if s.ID != "" {
+				p.Text = fmt.Sprintf("racer %q: %s", s.ID, p.Text)
+			} else {
+				p.Text = fmt.Sprintf("entry %d of racers: %s", n, p.Text)
+			}
+		}
+	}
+}
+
+// racer reads one racer and reports whether it can be used.
+func (d *Decoder) racer(s *frame.Sample) bool {
+	usable := true
+	for first := true; d.more(first, '}'); first = false {
+		key := d.key()
+		v := field{token: d.member(key), d: d, key: key}
+		switch string(key) {
+		case "id":
+			id := v.name()
+			s.ID, usable = id.Value(), usable && id.Mentioned()
+		case "dist":
+			dist, ok := v.number()
+			if !ok {
+				v.complain(frame.BadField, wantNumber)
+			} else if math.Abs(dist) > limits.Laps {
+				v.complain(frame.OutOfRange, fmt.Sprintf("the limit is %d; send laps, not metres", limits.Laps))
+				ok = false
+			}
+			s.Dist, usable = frame.Some(dist), usable && ok
+		default:
+			d.racerField(s, v)
+		}
+	}
+	if usable && s.ID == "" {
+		d.report(frame.Problemf(frame.BadRacer, "id is missing; give each racer a text or an integer"))
+		return false
+	}
+	return usable
+}
+
+func (d *Decoder) racerField(s *frame.Sample, v field) {
+	switch string(v.key) {
+	case "x":
+		s.X = v.measure()
+	case "y":
+		s.Y = v.measure()
+	case "speed_mps":
+		s.Speed = v.measure()
+	case "fwd_mps":
+		s.Forward = v.measure()
+	case "lat_mps":
+		s.Lateral = v.measure()
+	case "yaw_rad_s":
+		s.YawRate = v.measure()
+	case "throttle":
+		s.Throttle = v.measure()
+	case "steer":
+		s.Steer = v.measure()
+	case "brake":
+		s.Brake = v.pedal()
+	case "physics_ready":
+		s.PhysicsReady = v.flag()
+	case "grounded":
+		s.Grounded = v.flag()
+	case "gate":
+		s.Gate = v.gate()
+	case "name":
+		s.Name = v.caption()
+	case "code":
+		s.Code = v.caption()
+	case "number":
+		s.Number = v.caption()
+	case "team":
+		s.Team = v.caption()
+	case "color":
+		s.Color = v.color()
+	case "class":
+		s.Class = v.caption()
+	case "tyre":
+		s.Tyre = v.caption()
+	case "pos":
+		s.Pos = orCleared(v.count(mostCount))
+	case "pit":
+		s.Pit = v.flag()
+	case "invalid":
+		s.Invalid = v.flag()
+	case "status":
+		s.Status = choice(v, frame.Racing, frame.Finished, frame.Retired, frame.Disqualified)
+	case "result":
+		s.Result = v.finalWord()
+	case "rival":
+		s.Rival = v.name()
+	case "penalty_ms":
+		s.Penalty = v.span()
+	case "penalty_count":
+		s.PenaltyCount = v.count(mostCount)
+	case "finish_penalty_ms":
+		s.FinishPenalty = v.span()
+	case "recoveries":
+		s.Recoveries = v.count(mostCount)
+	default:
+		d.unknown("racers.", v.key)
+	}
+}
+
+// pedal reads a measure that may also be a boolean.
+func (f field) pedal() frame.Opt[float64] {
+	switch pressed, ok := f.boolean(); {
+	case !ok:
+		return f.measure()
+	case pressed:
+		return frame.Some(1.0)
+	}
+	return frame.Some(0.0)
+}
+
+// members calls read for each member of an object. It reports false, with a
+// complaint, if the value is no object or is broken.
+func (f field) members(in, example string, read func(field) (known bool)) bool {
+	if f.kind != nested || f.bytes[0] != '{' {
+		f.complain(frame.BadField, "send an object such as "+example)
+		return false
+	}
+	s := scanner{data: f.bytes}
+	for first := true; s.more(first, '}'); first = false {
+		key := s.key()
+		if v := (field{s.member(key), f.d, in, key}); s.err == nil && !read(v) {
+			f.d.unknown("racers."+in, key)
+		}
+	}
+	if s.err != nil {
+		f.d.report(frame.Problemf(frame.BadField, "in %s: %s", f.key, s.err))
+	}
+	return s.err == nil
+}
+
+func (f field) gate() (none frame.Opt[frame.Gate]) {
+	if f.isNull() {
+		return none
+	}
+	var g frame.Gate
+	numbered, sound := false, true
+	whole := f.members("gate.", `{"n":2,"t_ms":58211,"lap":1}`, func(v field) bool {
+		switch string(v.key) {
+		case "n":
+			g.N, numbered = v.count(mostCount).Value(), true
+		case "t_ms":
+			t := convert(v.within(-clockMillis, clockMillis), frame.Millis)
+			g.T.Merge(t)
+			sound = sound && t.Mentioned()
+		case "lap":
+			lap := v.count(limits.Laps)
+			g.Lap.Merge(lap)
+			sound = sound && lap.Mentioned()
+		case "sector_ms":
+			g.Sector.Merge(v.span())
+		case "lap_ms":
+			g.LapTime.Merge(v.span())
+		default:
+			return false
+		}
+		return true
+	})
+	if whole && !numbered {
+		f.d.report(frame.Problemf(frame.BadField, "gate.n is missing; number the gates from 1"))
+	}
+	// Gate 0 is how a game says that no gate has been crossed yet.
+	if !whole || !sound || g.N == 0 {
+		return none
+	}
+	return frame.Some(g)
+}
+
+func (f field) finalWord() frame.Opt[frame.Result] {
+	if f.isNull() {
+		return frame.Null[frame.Result]()
+	}
+	var r frame.Result
+	whole := f.members("result.", `{"pos":1,"finish_ms":301250}`, func(v field) bool {
+		switch string(v.key) {
+		case "pos":
+			r.Pos.Merge(orCleared(v.count(mostCount)))
+		case "laps_completed":
+			r.Laps.Merge(v.count(limits.Laps))
+		case "finish_ms":
+			r.Finish.Merge(orCleared(v.span()))
+		case "best_lap_ms":
+			r.BestLap.Merge(orCleared(v.span()))
+		default:
+			return false
+		}
+		return true
+	})
+	if !whole {
+		return frame.Opt[frame.Result]{}
+	}
+	return frame.Some(r)
+}
