@@ -1,0 +1,73 @@
+// Package laps follows one racer around the course: where it is, and which
+// gates it has crossed. Timing and order both build on it.
+package laps
+
+import (
+	"math"
+	"sort"
+	"time"
+)
+
+// Slack absorbs the rounding error in sums of lap fractions. It is far less
+// than a millimetre.
+const Slack = 1e-9
+
+// Course is what a racer is timed against.
+type Course struct {
+	// Start is the distance at the start line.
+	Start float64
+	// Gates are rising lap fractions. The last is 1, the line.
+	Gates []float64
+	// FromGo says that lap 1 is timed from zero on the clock.
+	FromGo bool
+	// OutLap says that nothing is timed before the first line crossing.
+	OutLap bool
+	// WatchedSince is the clock at the race's first frame.
+	WatchedSince time.Duration
+}
+
+// SeenFromStart reports whether the race was watched from its first second.
+func (c *Course) SeenFromStart() bool { return c.WatchedSince < time.Second }
+
+// Dist is the distance at a gate of a lap.
+func (c *Course) Dist(lap, gate int) float64 {
+	return c.Start + float64(lap-1) + c.Gates[gate-1]
+}
+
+// Completed is the number of whole laps at a distance.
+func (c *Course) Completed(dist float64) int {
+	return max(0, int(math.Floor(dist-c.Start+Slack)))
+}
+
+// mark numbers all the gates of a race in order. The start line is 0.
+type mark int
+
+func (c *Course) mark(lap, gate int) mark { return mark((lap-1)*len(c.Gates) + gate) }
+
+// markOf is the mark that a crossing crossed.
+func (c *Course) markOf(x Crossing) mark { return c.mark(x.Lap, x.Gate) }
+
+// crossing is an untimed crossing of a mark.
+func (c *Course) crossing(m mark, at time.Duration) Crossing {
+	n := len(c.Gates)
+	gate := ((int(m)-1)%n+n)%n + 1
+	return Crossing{Lap: (int(m)-gate)/n + 1, Gate: gate, Line: gate == n, At: at}
+}
+
+func (c *Course) distAt(m mark) float64 {
+	x := c.crossing(m, 0)
+	return c.Dist(x.Lap, x.Gate)
+}
+
+// passed is the last mark at or before a distance. Everything behind the start
+// line is the mark before it, however far back a garage may be.
+func (c *Course) passed(dist float64) mark {
+	laps, fraction := math.Modf(dist - c.Start + Slack)
+	if laps < 0 || fraction < 0 {
+		return -1
+	}
+	return c.mark(int(laps)+1, sort.Search(len(c.Gates), func(i int) bool { return c.Gates[i] > fraction }))
+}
+
+// Follows reports whether x is the very next gate after previous.
+func (c *Course) Follows(previous, x Crossing) bool { return c.markOf(x) == c.markOf(previous)+1 }
