@@ -1,0 +1,125 @@
+// Package telemetry holds the per-racer policies: sectors, penalties, launch,
+// spin guard and rival motion. Each is a small value stepped on every sample,
+// and none feeds back into order or gaps. docs/policies.md states them.
+package telemetry
+
+import (
+	"math"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+)
+
+// GuardState is what the spin guard made of a sample.
+type GuardState string
+
+// The guard's states.
+const (
+	Clear GuardState = "clear"
+	Cap   GuardState = "cap"
+	Cut   GuardState = "cut"
+	Hold  GuardState = "hold"
+	Fault GuardState = "fault"
+)
+
+const (
+	guardSpeed = 12.5 // m/s
+	capYaw     = 1.05 // rad/s
+	capSlip    = 0.22
+	capLimit   = 0.3
+	cutYaw     = 1.90
+	cutSlip    = 0.38
+	guardHold  = 160 * time.Millisecond
+	// lateralExcess is how far rounding may put sideways speed above planar speed.
+	lateralExcess = 0.05
+	// longestFrame is the longest step between samples that the policies trust.
+	longestFrame = 250 * time.Millisecond
+	// epsilon keeps a value that is on a threshold in decimal on it in binary.
+	epsilon = 1e-9
+)
+
+// Verdict is the guard's answer for one sample.
+type Verdict struct {
+	State GuardState
+	Limit float64
+	// Controls says that the three below are meant: a throttle was asked for,
+	// or this is a fault.
+	Controls               bool
+	Throttle, Steer, Brake float64
+}
+
+// Risky reports whether the car is sliding in this very sample.
+func (v Verdict) Risky() bool { return v.State == Cap || v.State == Cut }
+
+// Guard limits throttle in a slide. It never brakes or steers, except that on
+// input it cannot trust it fails closed.
+type Guard struct {
+	armed    bool
+	previous frame.Opt[time.Duration]
+	risk     frame.Opt[time.Duration]
+	limit    float64
+}
+
+// Arm notes whether the racer sends what the guard needs, racing or not.
+func (g *Guard) Arm(m *frame.Motion) { g.armed = g.armed || m.YawRate.Has() || m.Lateral.Has() }
+
+// Break clears any hold, and excuses the next sample from having a frame time.
+func (g *Guard) Break() { *g = Guard{armed: g.armed} }
+
+// Observe takes a racing car's next sample. It reports false for a racer that
+// has never sent yaw or sideways speed, and for a sample with no guard input.
+func (g *Guard) Observe(at time.Duration, dtMillis frame.Opt[float64], m *frame.Motion) (Verdict, bool) {
+	g.Arm(m)
+	if !g.armed || !hasGuardInput(m) {
+		return Verdict{}, false
+	}
+	timely := true
+	if dt, ok := dtMillis.Get(); ok {
+		timely = dt > 0 && dt <= float64(longestFrame.Milliseconds())
+	} else if previous, ok := g.previous.Get(); ok {
+		timely = at > previous && at-previous <= longestFrame
+	}
+	g.previous = frame.Some(at)
+	if !timely || !plausible(m) {
+		g.risk = frame.Opt[time.Duration]{}
+		return Verdict{State: Fault, Controls: true, Brake: 1}, true
+	}
+
+	v := assess(m)
+	if risk, ok := g.risk.Get(); v.Risky() {
+		g.risk, g.limit = frame.Some(at), v.Limit
+	} else if ok && at-risk < guardHold {
+		v = Verdict{State: Hold, Limit: g.limit}
+	}
+	v.Controls = m.Throttle.Has()
+	v.Throttle, v.Steer, v.Brake = min(m.Throttle.Value(), v.Limit), m.Steer.Value(), m.Brake.Value()
+	return v, true
+}
+
+func hasGuardInput(m *frame.Motion) bool {
+	return m.Speed.Has() || m.Lateral.Has() || m.YawRate.Has() ||
+		m.Throttle.Has() || m.Steer.Has() || m.Brake.Has() || !m.PhysicsReady.Or(true)
+}
+
+// plausible is written so that NaN fails every comparison.
+func plausible(m *frame.Motion) bool {
+	speed, lateral, yaw := m.Speed.Or(math.NaN()), m.Lateral.Or(math.NaN()), m.YawRate.Or(math.NaN())
+	within := func(o frame.Opt[float64], lo float64) bool { return o.Value() >= lo && o.Value() <= 1 }
+	return m.PhysicsReady.Or(true) && frame.Finite(speed) && frame.Finite(yaw) &&
+		speed >= 0 && math.Abs(lateral) <= speed+lateralExcess+epsilon &&
+		within(m.Throttle, 0) && within(m.Brake, 0) && within(m.Steer, -1)
+}
+
+func assess(m *frame.Motion) Verdict {
+	speed, yaw := m.Speed.Value(), math.Abs(m.YawRate.Value())
+	if speed < guardSpeed {
+		return Verdict{State: Clear, Limit: 1}
+	}
+	switch slip := math.Abs(m.Lateral.Value())/speed + epsilon; {
+	case yaw >= cutYaw && slip >= cutSlip:
+		return Verdict{State: Cut, Limit: 0}
+	case yaw >= capYaw && slip >= capSlip:
+		return Verdict{State: Cap, Limit: capLimit}
+	}
+	return Verdict{State: Clear, Limit: 1}
+}
