@@ -1,0 +1,100 @@
+package feed
+
+import (
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/race"
+)
+
+// Directory decides which feeds exist and who may write to each. T is whatever
+// the caller runs a feed with.
+type Directory[T any] struct {
+	// Open makes a new feed. Close, if not nil, is told of one that has expired.
+	Open  func(name string) T
+	Close func(T)
+
+	entries []*listing[T]
+}
+
+type listing[T any] struct {
+	name  string
+	value T
+	owner netip.Addr
+	heard time.Time
+}
+
+// Admit returns the feed that a datagram is for, opening it if need be.
+func (d *Directory[T]) Admit(name string, from netip.Addr, at time.Time) (value T, refusal *frame.Problem) {
+	e := d.find(name)
+	if e == nil {
+		if len(d.entries) >= limits.Feeds && !d.makeRoom(at) {
+			return value, frame.Problemf(frame.TooManyFeeds, "feed %q: there are already %d feeds, which is the limit; reuse a name", name, limits.Feeds)
+		}
+		e = &listing[T]{name: name, value: d.Open(name)}
+		d.entries = append(d.entries, e)
+	}
+	if from = Host(from); e.owner.IsValid() && from != e.owner && at.Sub(e.heard) < race.LiveFor {
+		return value, frame.Problemf(frame.FeedTaken, `feed %q is live from %s; give each game its own "feed"`, name, e.owner)
+	}
+	e.owner, e.heard = from, at
+	return e.value, nil
+}
+
+// Host is the machine that an address stands for: a game may reach this one
+// over either family's loopback.
+func Host(addr netip.Addr) netip.Addr {
+	if addr == netip.IPv6Loopback() {
+		return netip.AddrFrom4([4]byte{127, 0, 0, 1})
+	}
+	return addr.Unmap()
+}
+
+// Get returns a feed by name.
+func (d *Directory[T]) Get(name string) (value T, ok bool) {
+	if e := d.find(name); e != nil {
+		return e.value, true
+	}
+	return value, false
+}
+
+// All returns the feeds, oldest first.
+func (d *Directory[T]) All() []T {
+	all := make([]T, len(d.entries))
+	for i, e := range d.entries {
+		all[i] = e.value
+	}
+	return all
+}
+
+// Expire closes the feeds that have been silent for limits.FeedExpiry.
+func (d *Directory[T]) Expire(now time.Time) {
+	d.remove(func(e *listing[T]) bool { return now.Sub(e.heard) >= limits.FeedExpiry })
+}
+
+func (d *Directory[T]) makeRoom(now time.Time) bool {
+	stalest := slices.MinFunc(d.entries, func(a, b *listing[T]) int { return a.heard.Compare(b.heard) })
+	d.remove(func(e *listing[T]) bool { return e == stalest && now.Sub(e.heard) >= limits.FeedIdle })
+	return len(d.entries) < limits.Feeds
+}
+
+func (d *Directory[T]) remove(expired func(*listing[T]) bool) {
+	d.entries = slices.DeleteFunc(d.entries, func(e *listing[T]) bool {
+		if expired(e) && d.Close != nil {
+			d.Close(e.value)
+		}
+		return expired(e)
+	})
+}
+
+func (d *Directory[T]) find(name string) *listing[T] {
+	for _, e := range d.entries {
+		if e.name == name {
+			return e
+		}
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+// Package feed joins the decoders to a race: a datagram goes in, and the
+// guard's answer comes out. It is synchronous and has no clock, so live input,
+// a replay and crash recovery all run through it and get the same answers.
+package feed
+
+import (
+	"hash/fnv"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/ingest/native"
+	"github.com/racefeedd/racefeedd/internal/race"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+const (
+	// answerFactor bounds the answer by the request, so that a forged sender
+	// address cannot turn the daemon into an amplifier.
+	answerFactor = 3
+	// carrySize keeps each datagram that opens a recording well within UDP's limit.
+	carrySize = 32 << 10
+)
+
+// Journal is given a feed's datagrams, divided into races so that each race
+// replays on its own.
+type Journal interface {
+	Begin(at time.Time, label string)
+	Append(d frame.Datagram)
+}
+
+// Feed is the stream from one game.
+type Feed struct {
+	*race.Series
+	name    string
+	journal Journal
+	// unwritten waits with a held frame, until it is known which race it is in.
+	unwritten []frame.Datagram
+	// current is the datagram being applied.
+	current frame.Datagram
+}
+
+// New returns a feed to which nothing has been sent.
+func New(name string) *Feed {
+	f := &Feed{name: name}
+	f.Series = race.NewSeries(observer{f})
+	return f
+}
+
+// Record hands every datagram from here on to a journal.
+func (f *Feed) Record(j Journal) { f.journal = j }
+
+// Outcome is what became of an input.
+type Outcome struct {
+	Problems []*frame.Problem
+	// Answer, if not nil, goes straight back to the sender.
+	Answer []byte
+}
+
+// Apply takes the feed's next input.
+func (f *Feed) Apply(in *Input) Outcome {
+	f.Advance(in.At)
+	f.current = in.Datagram
+	var fingerprint uint64
+	if !in.frame.Seq.Has() {
+		h := fnv.New64a()
+		h.Write(in.Data)
+		fingerprint = h.Sum64()
+	}
+	out := f.Series.Apply(in.frame, in.At, fingerprint)
+	if !out.Foreign {
+		f.write(in.Datagram)
+	}
+	return Outcome{Problems: out.Problems, Answer: encodeAnswer(out.Answer, answerFactor*len(in.Data))}
+}
+
+// Snapshot is the feed's state at an arrival time, with the events of the
+// linger before it. The caller numbers it.
+func (f *Feed) Snapshot(now time.Time, linger time.Duration, rename race.Rename) *state.Message {
+	f.Advance(now)
+	m := state.Waiting(f.name, "", 0)
+	m.Live = f.Live(now)
+	f.Fill(m, now.Add(-linger), rename)
+	return m
+}
+
+func (f *Feed) write(d frame.Datagram) {
+	switch {
+	case f.journal == nil:
+	case f.Holding():
+		f.unwritten = append(f.unwritten, d)
+	default:
+		f.journal.Append(d)
+	}
+}
+
+// observer divides the journal where the series says.
+type observer struct{ *Feed }
+
+func (o observer) Began(label string, carry *frame.Frame) {
+	if o.journal == nil {
+		return
+	}
+	first := o.current
+	if len(o.unwritten) > 0 {
+		first = o.unwritten[0]
+	}
+	o.journal.Begin(first.At, label)
+	if carry != nil {
+		carry.Feed = o.name
+		for _, data := range native.Encode(carry, carrySize) {
+			o.journal.Append(frame.Datagram{At: first.At, From: first.From, Data: data})
+		}
+	}
+}
+
+func (o observer) Released() {
+	for _, d := range o.unwritten {
+		o.journal.Append(d)
+	}
+	o.unwritten = nil
+}
+
+// encodeAnswer writes as many of the answer's rows as fit in a size.
+func encodeAnswer(answer *state.Answer, size int) []byte {
+	if answer == nil {
+		return nil
+	}
+	out, err := state.Marshal(state.Answer{TMs: answer.TMs, Racers: []state.AnswerRow{}})
+	if err != nil {
+		return nil
+	}
+	out = out[:len(out)-len("]}")]
+	separator := ""
+	for i := range answer.Racers {
+		row, err := state.Marshal(&answer.Racers[i])
+		if err == nil && len(out)+len(separator)+len(row)+len("]}") <= size {
+			out, separator = append(append(out, separator...), row...), ","
+		}
+	}
+	return append(out, "]}"...)
+}

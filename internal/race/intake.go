@@ -1,0 +1,135 @@
+package race
+
+import (
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+)
+
+const (
+	// repeatWindow is how long after a frame the same one again is a duplicate.
+	repeatWindow = time.Second
+	mostRepeats  = 8192
+	// silence is how long a sender must be quiet for a step back to be meant.
+	silence = time.Second
+	// restartAfter is how many lower sequence numbers in a row mean a restart.
+	restartAfter = 10
+	// lateWithin is how far behind the clock a frame can be merely late.
+	lateWithin = time.Second
+	// leapBeyond is how far the clock may outrun arrival time unquestioned.
+	leapBeyond = time.Minute
+	// holdFor is how long a rewind or leap waits for the next frame.
+	holdFor = time.Second
+)
+
+// intake sorts out the order in which datagrams came.
+type intake struct {
+	heard time.Time
+	seq   frame.Opt[int64]
+	// lower counts the frames in a row whose seq was below seq.
+	lower int
+	// seen and recent hold the frames of the last repeatWindow.
+	seen   map[identity]time.Time
+	recent []identity
+}
+
+// identity is a frame's seq or, without one, a hash of its bytes.
+type identity struct {
+	value uint64
+	isSeq bool
+}
+
+// arrival is how a frame came, relative to those before it.
+type arrival struct {
+	at time.Time
+	// original is when a duplicate first came.
+	original             time.Time
+	duplicate, lateBySeq bool
+	// deliberate says that the network cannot have put the frame out of order.
+	deliberate bool
+}
+
+func (in *intake) admit(f *frame.Frame, at time.Time, fingerprint uint64, r *run) arrival {
+	silent := at.Sub(in.heard) >= silence
+	in.heard = at
+	a := arrival{at: at, deliberate: silent}
+
+	id := identity{value: fingerprint}
+	seq, numbered := f.Seq.Get()
+	if numbered {
+		id = identity{uint64(seq), true}
+	}
+	if a.original, a.duplicate = in.repeats(id, at); a.duplicate || !numbered {
+		return a
+	}
+	if highest, ok := in.seq.Get(); ok && seq < highest {
+		if in.lower++; !silent && f.T <= r.sent && in.lower < restartAfter {
+			a.lateBySeq = true
+			return a
+		}
+		// The game has restarted, and will use its old numbers again.
+		in.seen, in.recent = nil, nil
+		in.repeats(id, at)
+	}
+	in.seq, in.lower, a.deliberate = f.Seq, 0, true
+	return a
+}
+
+// repeats reports whether a frame has come within the window, and notes it if not.
+func (in *intake) repeats(id identity, at time.Time) (time.Time, bool) {
+	for len(in.recent) > 0 && (len(in.recent) >= mostRepeats || at.Sub(in.seen[in.recent[0]]) >= repeatWindow) {
+		delete(in.seen, in.recent[0])
+		in.recent = in.recent[1:]
+	}
+	if first, ok := in.seen[id]; ok {
+		return first, true
+	}
+	if in.seen == nil {
+		in.seen = map[identity]time.Time{}
+	}
+	in.seen[id], in.recent = at, append(in.recent, id)
+	return at, false
+}
+
+// step is what a frame does to the clock.
+type step int
+
+const (
+	onward step = iota
+	rewind
+	leap
+)
+
+func (r *run) classify(f *frame.Frame, a arrival) step {
+	switch {
+	case f.T < r.sent-lateWithin:
+		return rewind
+	case f.T-r.sent > a.at.Sub(r.arrived)+leapBeyond:
+		return leap
+	case f.T < r.sent && a.deliberate:
+		t := r.pauses.raceTime(f.T)
+		for i := range f.Samples {
+			if rc := r.byID[f.Samples[i].ID]; rc != nil && t < rc.newest {
+				return rewind
+			}
+		}
+	}
+	return onward
+}
+
+// held is a rewind or a leap that waits to be borne out, so that one stray
+// datagram cannot destroy a race.
+type held struct {
+	frame *frame.Frame
+	at    time.Time
+	step  step
+}
+
+// borneOutBy reports whether the next frame goes on from the held one rather
+// than from the old clock.
+func (h *held) borneOutBy(next time.Duration, nextStep step, old time.Duration) bool {
+	if next < h.frame.T-lateWithin {
+		return false
+	}
+	return nextStep == h.step || (next-h.frame.T).Abs() < (next-old).Abs()
+}

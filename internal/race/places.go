@@ -1,0 +1,155 @@
+package race
+
+import (
+	"slices"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/standings"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+// placeHolds is how long a change of place must last to be an event, so that
+// two cars side by side raise none.
+const placeHolds = time.Second
+
+// places watches the order for changes that hold.
+type places struct {
+	// order is the last one seen, of those racers that had anything to be ordered by.
+	order, scratch []*standings.Racer
+	// pending has the passes that have not held for long enough, oldest first.
+	// One that is missing from open has been reversed.
+	pending []*pass
+	open    map[[2]int]*pass
+
+	leader, challenger *standings.Racer
+	challengerSince    time.Duration
+}
+
+type pass struct {
+	by, of *standings.Racer
+	since  time.Duration
+}
+
+// review orders the field after a frame and raises the events that follow from that.
+func (r *run) review() {
+	if !r.start.gone {
+		return
+	}
+	if !r.start.countdown && r.start.onGrid(r.clock) {
+		r.noteGrid()
+	}
+	order := r.field.Order(r.clock)
+	for i, member := range order {
+		r.announceStatus(member, i+1)
+	}
+
+	p := &r.places
+	now := p.scratch[:0]
+	for _, member := range order {
+		if member.Placed() {
+			now = append(now, member)
+		}
+	}
+	if r.isRace() && !slices.Equal(now, p.order) {
+		r.notePasses(now)
+	}
+	p.order, p.scratch = now, p.order
+	r.announcePasses(order)
+	r.announceLeader()
+}
+
+func (r *run) announceStatus(member *standings.Racer, pos int) {
+	status := member.State()
+	rc := racerOf(member)
+	if status == rc.announced {
+		return
+	}
+	rc.announced = status
+	switch finish, _ := rc.Finished(); {
+	// How a racer stood when it was first heard of is not news.
+	case status == frame.Racing || rc.since == r.clock:
+	case status == frame.Finished:
+		event := state.Event{Type: state.EventFinished, ID: rc.id, Pos: pos}
+		if total, ok := r.field.FinishTime(member); ok {
+			event.Ms = state.Ms(total)
+		}
+		r.raise(finish.At, event)
+	case status == frame.Disqualified:
+		r.raise(r.clock, state.Event{Type: state.EventRetired, ID: rc.id, Status: string(status)})
+	default:
+		r.raise(r.clock, state.Event{Type: state.EventRetired, ID: rc.id})
+	}
+}
+
+// notePasses finds each pair that has changed places since the last order.
+func (r *run) notePasses(now []*standings.Racer) {
+	p := &r.places
+	if p.open == nil {
+		p.open = map[[2]int]*pass{}
+	}
+	was := make(map[*standings.Racer]int, len(p.order))
+	for i, member := range p.order {
+		was[member] = i
+	}
+	// An insertion sort back into the old order swaps exactly those pairs.
+	undo := slices.DeleteFunc(slices.Clone(now), func(m *standings.Racer) bool { _, known := was[m]; return !known })
+	for i := 1; i < len(undo); i++ {
+		for j := i; j > 0 && was[undo[j-1]] > was[undo[j]]; j-- {
+			r.notePass(undo[j-1], undo[j])
+			undo[j-1], undo[j] = undo[j], undo[j-1]
+		}
+	}
+	if len(p.pending) > 2*len(p.open)+64 {
+		p.pending = slices.DeleteFunc(p.pending, func(x *pass) bool { return p.open[x.key()] != x })
+	}
+}
+
+func (x *pass) key() [2]int { return [2]int{x.by.Number, x.of.Number} }
+
+func (r *run) notePass(by, of *standings.Racer) {
+	p := &r.places
+	if reverse := [2]int{of.Number, by.Number}; p.open[reverse] != nil {
+		delete(p.open, reverse)
+		return
+	}
+	x := &pass{by, of, r.clock}
+	p.open[x.key()], p.pending = x, append(p.pending, x)
+}
+
+func (r *run) announcePasses(order []*standings.Racer) {
+	p := &r.places
+	for len(p.pending) > 0 && r.clock-p.pending[0].since >= placeHolds {
+		x := p.pending[0]
+		if p.pending = p.pending[1:]; p.open[x.key()] != x {
+			continue
+		}
+		delete(p.open, x.key())
+		// Driving past a car that is parked, silent or in the pits is no overtake.
+		passed := racerOf(x.of)
+		if x.of.State() == frame.Racing && !passed.facts.now.pit.Value() && (!x.of.HasDist() || x.of.Newest().At >= x.since) {
+			r.raise(x.since, state.Event{
+				Type: state.EventOvertake, ID: racerOf(x.by).id, Passed: passed.id, Pos: slices.Index(order, x.by) + 1,
+			})
+		}
+	}
+}
+
+func (r *run) announceLeader() {
+	p := &r.places
+	if len(p.order) == 0 {
+		return
+	}
+	first := p.order[0]
+	// The first leader is whoever is in front once the whole field has been heard.
+	if p.leader == nil || (racerOf(first).since == r.clock && r.isRace()) {
+		p.leader = first
+	}
+	if first != p.challenger {
+		p.challenger, p.challengerSince = first, r.clock
+	}
+	if first != p.leader && r.clock-p.challengerSince >= placeHolds {
+		r.raise(p.challengerSince, state.Event{Type: state.EventLeadChange, ID: racerOf(first).id, Passed: racerOf(p.leader).id})
+		p.leader = first
+	}
+}

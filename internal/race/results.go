@@ -1,0 +1,125 @@
+package race
+
+import (
+	"slices"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/internal/telemetry"
+)
+
+// Races lists the last races in which anything was timed, oldest first.
+func (s *Series) Races() []state.Race {
+	races := []state.Race{}
+	for _, results := range s.archive {
+		races = append(races, results.Race)
+	}
+	if s.run != nil && s.run.timed() {
+		races = append(races, s.run.describe(s.run.field.Table(s.run.clock)))
+	}
+	return races[max(0, len(races)-limits.Races):]
+}
+
+// Results returns the classification of a run, or nil if it is not kept. Run 0
+// is the last race in which anything was timed, or failing that the present one.
+func (s *Series) Results(run int, rename Rename) *state.Results {
+	var results *state.Results
+	switch i := slices.IndexFunc(s.archive, func(r *state.Results) bool { return r.Race.Run == run }); {
+	case s.run == nil:
+		return nil
+	case i >= 0:
+		results = s.archive[i]
+	case run == 0 && len(s.archive) > 0 && !s.run.timed():
+		results = s.archive[len(s.archive)-1]
+	case run == 0 || run == s.run.number:
+		results = s.run.results()
+	default:
+		return nil
+	}
+	// A roster can change after the race, and can set classes.
+	rows := slices.Clone(results.Results)
+	for i := range rows {
+		rows[i].Identity = rename.apply(rows[i].Identity)
+	}
+	for _, members := range classes(len(rows), func(i int) string { return rows[i].Class }) {
+		for k, i := range members {
+			rows[i].ClassPos = k + 1
+		}
+	}
+	return &state.Results{Race: results.Race, Results: rows}
+}
+
+func (r *run) results() *state.Results {
+	table := r.field.Table(r.clock)
+	results := &state.Results{Race: r.describe(table), Results: make([]state.Result, len(table))}
+	for i, st := range table {
+		rc := racerOf(st.Racer)
+		best, _, _ := rc.BestLap()
+		theoretical, _ := rc.sectors.Theoretical()
+		row := state.Result{
+			Pos: i + 1, Identity: rc.identity(), Status: string(st.State()), LapsCompleted: rc.LapsCompleted(),
+			FinishMs: r.finishMs(rc), GapMs: millis(st.Gap), LapsDown: st.LapsDown, BestLapMs: state.Ms(best),
+			LapTimesMs: make([]*int64, rc.LapsCompleted()), Grid: rc.grid, Stops: rc.facts.now.stops,
+			TheoreticalMs: state.Ms(theoretical), Penalty: rc.penalty(), Launch: r.launchOf(rc),
+		}
+		// A racer still on its way to the line is not a lap down for that.
+		if r.isRace() && st.State() != frame.Racing {
+			row.LapsDown = max(0, table[0].LapsCompleted()-row.LapsCompleted)
+		}
+		for t := range telemetry.Times(&r.field.Course, &rc.Log, &rc.penalties) {
+			if t.Line && t.Lap > 0 && t.Lap <= len(row.LapTimesMs) {
+				row.LapTimesMs[t.Lap-1] = millis(t.LapTime)
+			}
+		}
+		results.Results[i] = row
+	}
+	return results
+}
+
+// Laps returns every racer's laps and splits in the present race.
+func (s *Series) Laps(rename Rename) *state.Laps {
+	r := s.run
+	if r == nil {
+		return state.NoLaps()
+	}
+	firstHome := map[int]time.Duration{}
+	for _, rc := range r.racers {
+		for _, x := range rc.Crossings() {
+			if at, seen := firstHome[x.Lap]; x.Line && x.Timed && (!seen || x.At < at) {
+				firstHome[x.Lap] = x.At
+			}
+		}
+	}
+	table := r.field.Table(r.clock)
+	all := &state.Laps{Race: r.describe(table), Racers: make([]state.RacerLaps, len(table))}
+	for i, st := range table {
+		rc := racerOf(st.Racer)
+		all.Racers[i] = state.RacerLaps{Identity: rename.apply(rc.identity()), Laps: r.lapsOf(rc, firstHome)}
+	}
+	return all
+}
+
+func (r *run) lapsOf(rc *racer, firstHome map[int]time.Duration) []state.Lap {
+	list := []state.Lap{}
+	for t := range telemetry.Times(&r.field.Course, &rc.Log, &rc.penalties) {
+		if t.Lap < 1 || !t.Timed {
+			continue
+		}
+		if len(list) == 0 || list[len(list)-1].Lap != t.Lap {
+			list = append(list, state.Lap{Lap: t.Lap, Splits: []state.LapSplit{}})
+		}
+		lap := &list[len(list)-1]
+		if split, ok := t.Split.Get(); ok {
+			lap.Splits = append(lap.Splits, state.LapSplit{Sector: t.Gate, Ms: state.Ms(split)})
+		}
+		if t.Line {
+			lap.Ms, lap.TMs, lap.PenaltyMs, lap.Invalid = millis(t.LapTime), new(state.Ms(t.At)), state.Ms(t.Penalty), t.LapVoid
+			if r.isRace() {
+				lap.GapMs = new(state.Ms(t.At) - state.Ms(firstHome[t.Lap]))
+			}
+		}
+	}
+	return list
+}

@@ -1,0 +1,129 @@
+package race
+
+import (
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/telemetry"
+)
+
+// rivalry is a racer's position and the opponent that it is watching.
+type rivalry struct {
+	path     telemetry.Path
+	rival    telemetry.Rival
+	watching *racer
+	// pairedAt is the last instant at which the two were compared.
+	pairedAt frame.Opt[time.Duration]
+	// moved says that this frame placed the racer, and again that it did so for
+	// an instant that already had a position.
+	moved, again bool
+	// around is where the racer is thought to be at this frame's instant.
+	around frame.Opt[telemetry.Fix]
+}
+
+func (rc *racer) locate(t time.Duration, m *frame.Motion) {
+	last, had := rc.path.Newest()
+	if rc.path.Observe(t, m) {
+		rc.moved, rc.again = true, had && last.At == t
+	}
+}
+
+func (rc *racer) watch(opponent *racer) {
+	if opponent != rc.watching || opponent == nil {
+		rc.watching, rc.pairedAt = opponent, frame.Opt[time.Duration]{}
+		rc.rival.Clear()
+	}
+}
+
+// breakRivalries drops every baseline that a recovered car is part of.
+func (r *run) breakRivalries(recovered *racer) {
+	recovered.path.Clear()
+	for _, rc := range r.racers {
+		if rc == recovered || rc.watching == recovered {
+			rc.rival.Break()
+		}
+	}
+}
+
+// stepRivals compares each racer with its rival at the newest instant that
+// both have reached, however the field is split over datagrams.
+func (r *run) stepRivals(t time.Duration) {
+	anyMoved := false
+	for i := range r.entries {
+		anyMoved = anyMoved || r.entries[i].racer.moved
+	}
+	if anyMoved && r.phase == frame.Running && r.start.gone && r.settings.Kind.Value() != frame.TimeAttack {
+		for _, rc := range r.racers {
+			rc.around = frame.Opt[telemetry.Fix]{}
+			if fix, ok := rc.path.Around(t); ok && rc.Driving() {
+				rc.around = frame.Some(fix)
+			}
+		}
+		for _, rc := range r.racers {
+			if own, _ := rc.path.Newest(); rc.moved || (rc.watching == nil && own.At == t) {
+				rc.watch(r.chooseRival(rc))
+			}
+			rc.compare()
+		}
+	}
+	for i := range r.entries {
+		r.entries[i].racer.moved, r.entries[i].racer.again = false, false
+	}
+}
+
+func (r *run) chooseRival(rc *racer) *racer {
+	own, ok := rc.around.Get()
+	if !ok {
+		return nil
+	}
+	if id, named := rc.facts.now.rival.Get(); named {
+		if other := r.byID[id]; other != nil && other != rc && other.around.Has() {
+			return other
+		}
+		return nil
+	}
+	var nearest *racer
+	var least float64
+	for _, other := range r.racers {
+		if other == rc || !other.around.Has() {
+			continue
+		}
+		if metres := own.Metres(other.around.Value()); telemetry.InRange(metres) && (nearest == nil || metres < least) {
+			nearest, least = other, metres
+		}
+	}
+	if current := rc.watching; current != nil && current.around.Has() {
+		if metres := own.Metres(current.around.Value()); telemetry.InRange(metres) && (least == metres || !telemetry.Displaces(least, metres)) {
+			return current
+		}
+	}
+	return nearest
+}
+
+func (rc *racer) compare() {
+	other := rc.watching
+	if other == nil {
+		return
+	}
+	if !rc.around.Has() || !other.around.Has() {
+		rc.watch(nil)
+		return
+	}
+	own, _ := rc.path.Newest()
+	theirs, _ := other.path.Newest()
+	instant := min(own.At, theirs.At)
+	if last, ok := rc.pairedAt.Get(); ok {
+		resampled := instant == last && (rc.again && own.At == last || other.again && theirs.At == last)
+		// Cars sampled at their own instants can come arbitrarily close in time.
+		tooSoon := instant <= last || (own.At != theirs.At && instant-last < time.Millisecond)
+		if tooSoon && !resampled {
+			return
+		}
+	}
+	a, okA := rc.path.At(instant)
+	b, okB := other.path.At(instant)
+	if okA && okB {
+		rc.pairedAt = frame.Some(instant)
+		rc.rival.Observe(instant, other.id, a.Metres(b), a.Steady && b.Steady)
+	}
+}

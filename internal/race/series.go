@@ -1,0 +1,200 @@
+// Package race is one feed's state machine. It decides what each frame means
+// for the clock (the next instant, a straggler, a rewind or a new race), steps
+// the policies, and builds what viewers get. It has no clock of its own: the
+// same frames at the same arrival times always give the same answers.
+package race
+
+import (
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+const (
+	// LiveFor is how long after its last frame a feed is still live.
+	LiveFor = 2 * time.Second
+	// stragglersFor is how long the previous race_id cannot come back.
+	stragglersFor = 5 * time.Second
+	// restartBefore is the clock before which a rewind is a new race.
+	restartBefore = time.Second
+)
+
+// Observer hears where one race ends and the next begins, so that each can be
+// recorded on its own.
+type Observer interface {
+	// Began comes before the first frame of a race is applied. Carry, if not
+	// nil, holds what is remembered from the race before.
+	Began(label string, carry *frame.Frame)
+	// Released comes when a held frame has been applied or dropped.
+	Released()
+}
+
+// Series is the races of one feed, one after another.
+type Series struct {
+	observer Observer
+	intake   intake
+	memory   memory
+	events   eventLog
+	run      *run
+	archive  []*state.Results
+	held     *held
+	// previousID may not start a race until stragglersUntil.
+	previousID      string
+	stragglersUntil time.Time
+	// regridNext says that a recording opened with a race begun by a fall back.
+	regridNext bool
+	problems   []*frame.Problem
+}
+
+// NewSeries returns a feed to which nothing has been sent.
+func NewSeries(observer Observer) *Series { return &Series{observer: observer} }
+
+// Outcome is what became of a frame.
+type Outcome struct {
+	Problems []*frame.Problem
+	// Answer is the spin guard's, if the frame asked for it and is due one.
+	Answer *state.Answer
+	// Foreign says that the frame belongs to an earlier race.
+	Foreign bool
+}
+
+// Apply takes a frame that arrived at a time. Fingerprint identifies its bytes,
+// and is only needed for a frame without a Seq.
+func (s *Series) Apply(f *frame.Frame, at time.Time, fingerprint uint64) Outcome {
+	s.Advance(at)
+	out := s.apply(f, at, fingerprint)
+	out.Problems, s.problems = s.problems, nil
+	return out
+}
+
+func (s *Series) apply(f *frame.Frame, at time.Time, fingerprint uint64) Outcome {
+	if f.Carry {
+		s.memory.restore(f)
+		s.regridNext = f.Regrid && s.run == nil
+		return Outcome{}
+	}
+	newID := s.memory.isNewRace(f.RaceID)
+	if newID && f.RaceID.Value() == s.previousID && at.Before(s.stragglersUntil) {
+		s.report(frame.Problemf(frame.Late, "race_id %q is the race before this one", s.previousID))
+		return Outcome{Foreign: true}
+	}
+	if newID {
+		s.release(false)
+		s.previousID, s.stragglersUntil = s.memory.lastID, at.Add(stragglersFor)
+		s.intake, s.memory = intake{}, memory{}
+	}
+
+	a := s.intake.admit(f, at, fingerprint, s.run)
+	switch {
+	case a.duplicate:
+		s.report(frame.Problemf(frame.Duplicate, "the frame came twice; without seq, identical bytes within a second are one frame"))
+		return Outcome{Foreign: at.Sub(s.run.began) < repeatWindow && a.original.Before(s.run.began)}
+	case newID || s.run == nil:
+		s.begin(f, at, s.regridNext)
+	case !a.lateBySeq:
+		if s.held != nil {
+			s.release(s.held.borneOutBy(f.T, s.run.classify(f, a), s.run.sent))
+		}
+		if step := s.run.classify(f, a); step == rewind || step == leap {
+			s.held = &held{frame: f, at: at, step: step}
+			return Outcome{Answer: s.run.preview(f)}
+		}
+	}
+	late := a.lateBySeq || (!f.Seq.Has() && f.T < s.run.sent)
+	if late {
+		s.report(frame.Problemf(frame.Late, "the frame arrived out of order; only samples newer than their racer's last were used"))
+	}
+	return Outcome{Answer: s.take(f, at, late)}
+}
+
+// take applies a frame whose place on the clock is settled.
+func (s *Series) take(f *frame.Frame, at time.Time, late bool) *state.Answer {
+	if !late && !s.memory.id.Has() && !f.RaceID.Has() && s.run.fallsBackToGrid(f) {
+		s.begin(f, at, true)
+	}
+	s.events.now = at
+	rows := s.run.apply(f, at, late)
+	if !f.Reply || late {
+		return nil
+	}
+	return answer(f, rows)
+}
+
+func (s *Series) begin(f *frame.Frame, at time.Time, regrid bool) {
+	number := 1
+	var carry *frame.Frame
+	if s.run != nil {
+		number = s.run.number + 1
+		if s.run.timed() {
+			s.run.close()
+			s.archive = append(s.archive[max(0, len(s.archive)+1-limits.Races):], s.run.results())
+		}
+		carry = s.memory.carry(f.T, regrid)
+	}
+	s.events.clear()
+	s.run, s.regridNext = newRun(s, number, f.T, at, regrid), false
+	s.observer.Began(f.Track.Or(s.memory.settings.Track.Or(f.RaceID.Value())), carry)
+}
+
+// Advance lets arrival time pass, which bears out a frame held for a second.
+func (s *Series) Advance(now time.Time) {
+	if s.held != nil && now.Sub(s.held.at) >= holdFor {
+		s.release(true)
+	}
+}
+
+// Close says that the recording has ended.
+func (s *Series) Close() {
+	s.release(true)
+	if s.run != nil {
+		s.run.close()
+	}
+}
+
+// Run is the number of the present race, or 0 before the first.
+func (s *Series) Run() int {
+	if s.run == nil {
+		return 0
+	}
+	return s.run.number
+}
+
+// Holding reports whether a frame is waiting to be borne out.
+func (s *Series) Holding() bool { return s.held != nil }
+
+// Live reports whether a frame has arrived lately.
+func (s *Series) Live(now time.Time) bool {
+	return s.run != nil && now.Sub(s.intake.heard) < LiveFor
+}
+
+// release applies or drops the held frame, if there is one.
+func (s *Series) release(borneOut bool) {
+	h := s.held
+	if h == nil {
+		return
+	}
+	s.held = nil
+	defer s.observer.Released()
+	if !borneOut {
+		s.report(frame.Problemf(frame.Stray, "t_ms was %d for one frame while the clock stood at %d; that frame was dropped",
+			h.frame.T.Milliseconds(), s.run.sent.Milliseconds()))
+		return
+	}
+	if h.step == rewind {
+		s.events.now = h.at
+		if s.run.pauses.raceTime(h.frame.T) < restartBefore {
+			s.begin(h.frame, h.at, false)
+		} else {
+			s.run.rewind(h.frame.T)
+		}
+	}
+	s.take(h.frame, h.at, false)
+}
+
+func (s *Series) report(p *frame.Problem) {
+	if len(s.problems) < limits.Racers {
+		s.problems = append(s.problems, p)
+	}
+}

@@ -1,0 +1,86 @@
+package state
+
+// Replay is where a replay is. Positions count from the recording's first datagram.
+type Replay struct {
+	File       string `json:"file"`
+	PositionMs int64  `json:"position_ms"`
+	// DurationMs is absent until the recording has been measured, and for a pipe.
+	DurationMs *int64  `json:"duration_ms,omitempty"`
+	Speed      float64 `json:"speed"`
+	Paused     bool    `json:"paused"`
+	Loop       bool    `json:"loop"`
+	Seekable   bool    `json:"seekable"`
+	Ended      bool    `json:"ended"`
+}
+
+// ReplayControl changes what it mentions of a replay.
+type ReplayControl struct {
+	Paused     *bool    `json:"paused"`
+	Speed      *float64 `json:"speed"`
+	PositionMs *float64 `json:"position_ms"`
+}
+
+// FeedInfo is one entry of the list of feeds.
+type FeedInfo struct {
+	Feed string `json:"feed"`
+	Live bool   `json:"live"`
+	// Followed marks the feed of viewers who name none.
+	Followed bool `json:"followed,omitempty"`
+	Racers   int  `json:"racers"`
+	Race     Race `json:"race"`
+}
+
+// Ingest is who is sending what, and what was refused and why.
+type Ingest struct {
+	// Listening has the addresses to send to.
+	Listening []string `json:"listening"`
+	Datagrams uint64   `json:"datagrams"`
+	// Outcomes counts datagrams as "accepted" or by why they were not.
+	Outcomes map[string]uint64 `json:"outcomes"`
+	Senders  []Sender          `json:"senders"`
+	// Problems also counts the racers and fields left out of accepted datagrams.
+	Problems      []ProblemCount `json:"problems"`
+	UnknownFields []string       `json:"unknown_fields"`
+	// Warnings are what is wrong right now, in words.
+	Warnings       []string        `json:"warnings"`
+	Recordings     []Recording     `json:"recordings,omitempty"`
+	RefusedOrigins []RefusedOrigin `json:"refused_origins"`
+}
+
+// Sender is one socket that has sent datagrams.
+type Sender struct {
+	Addr      string  `json:"addr"`
+	Feed      string  `json:"feed,omitempty"`
+	Format    string  `json:"format,omitempty"`
+	Datagrams uint64  `json:"datagrams"`
+	Refused   uint64  `json:"refused"`
+	RateHz    float64 `json:"rate_hz"`
+	AgoMs     int64   `json:"ago_ms"`
+	// Problem is the last thing that was wrong with what it sent.
+	Problem string `json:"problem,omitempty"`
+}
+
+// ProblemCount is how often one cause has come up, and its latest case.
+type ProblemCount struct {
+	Cause   string `json:"cause"`
+	Count   uint64 `json:"count"`
+	Sender  string `json:"sender"`
+	Message string `json:"message"`
+	AgoMs   int64  `json:"ago_ms"`
+}
+
+// Recording is the file that a feed is being recorded to.
+type Recording struct {
+	Feed    string `json:"feed"`
+	File    string `json:"file,omitempty"`
+	Bytes   int64  `json:"bytes"`
+	Dropped uint64 `json:"dropped,omitempty"`
+	Error   string `json:"error,omitempty"`
+}
+
+// RefusedOrigin is a website whose pages were turned away.
+type RefusedOrigin struct {
+	Origin  string `json:"origin"`
+	Count   uint64 `json:"count"`
+	Message string `json:"message"`
+}

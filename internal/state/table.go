@@ -1,0 +1,163 @@
+package state
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+)
+
+// Clock writes a time as h:mm:ss.mmm, without leading zero units.
+func Clock(ms int64) string {
+	switch s := ms / 1000; {
+	case ms < 0:
+		return "-" + Clock(-ms)
+	case s >= 3600:
+		return fmt.Sprintf("%d:%02d:%02d.%03d", s/3600, s/60%60, s%60, ms%1000)
+	case s >= 60:
+		return fmt.Sprintf("%d:%02d.%03d", s/60, s%60, ms%1000)
+	default:
+		return fmt.Sprintf("%d.%03d", s, ms%1000)
+	}
+}
+
+// column is one column of a classification. Its cell is empty where there is no value.
+type column struct {
+	title string
+	cell  func(*Result) string
+}
+
+func positive[T int | int64](n T, format func(int64) string) string {
+	if n <= 0 {
+		return ""
+	}
+	return format(int64(n))
+}
+
+func present(ms *int64, format func(int64) string) string {
+	if ms == nil {
+		return ""
+	}
+	return format(*ms)
+}
+
+func digits(n int64) string { return strconv.FormatInt(n, 10) }
+
+func (r *Result) penalties() Penalty {
+	if r.Penalty == nil {
+		return Penalty{}
+	}
+	return *r.Penalty
+}
+
+func (r *Result) gapText() string {
+	switch {
+	case r.LapsDown == 1:
+		return "+1 lap"
+	case r.LapsDown > 1:
+		return fmt.Sprintf("+%d laps", r.LapsDown)
+	}
+	return present(r.GapMs, func(ms int64) string { return "+" + Clock(ms) })
+}
+
+var tableColumns = []column{
+	{"POS", func(r *Result) string { return strconv.Itoa(r.Pos) }},
+	{"NO", func(r *Result) string { return r.Number }},
+	{"NAME", func(r *Result) string { return r.Name }},
+	{"TEAM", func(r *Result) string { return r.Team }},
+	{"CLASS", func(r *Result) string { return strings.TrimSpace(r.Class + " " + positive(r.ClassPos, digits)) }},
+	{"LAPS", func(r *Result) string { return strconv.Itoa(r.LapsCompleted) }},
+	{"TIME", func(r *Result) string { return present(r.FinishMs, Clock) }},
+	{"GAP", (*Result).gapText},
+	{"BEST LAP", func(r *Result) string { return positive(r.BestLapMs, Clock) }},
+	{"STOPS", func(r *Result) string { return positive(r.Stops, digits) }},
+	{"PENALTY", func(r *Result) string { return positive(r.penalties().TotalMs+r.penalties().AtFinishMs, Clock) }},
+	{"STATUS", func(r *Result) string { return r.Status }},
+}
+
+// WriteTable writes the classification for a person to read, leaving out empty columns.
+func (r *Results) WriteTable(w io.Writer) error {
+	columns := slices.DeleteFunc(slices.Clone(tableColumns), func(c column) bool {
+		return !slices.ContainsFunc(r.Results, func(row Result) bool { return c.cell(&row) != "" })
+	})
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	title := fmt.Sprintf("%s, run %d, %s", r.Race.Kind, r.Race.Run, r.Race.Phase)
+	if r.Race.Track != "" {
+		title = printable(r.Race.Track) + ": " + title
+	}
+	fmt.Fprintf(table, "%s\n\n", title)
+	line := func(cell func(column) string) {
+		cells := make([]string, len(columns))
+		for i, c := range columns {
+			cells[i] = printable(cell(c))
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	line(func(c column) string { return c.title })
+	for i := range r.Results {
+		line(func(c column) string { return c.cell(&r.Results[i]) })
+	}
+	return table.Flush()
+}
+
+// printable keeps a name from moving the terminal's cursor or the table's columns.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, s)
+}
+
+// literal keeps a spreadsheet from running a text as a formula.
+func literal(s string) string {
+	if lead := strings.TrimLeft(s, " \t\r\n"); lead != "" && strings.ContainsRune("=+-@", rune(lead[0])) {
+		return "'" + s
+	}
+	return s
+}
+
+var csvColumns = []column{
+	{"pos", func(r *Result) string { return strconv.Itoa(r.Pos) }},
+	{"id", func(r *Result) string { return literal(r.ID) }},
+	{"name", func(r *Result) string { return literal(r.Name) }},
+	{"code", func(r *Result) string { return literal(r.Code) }},
+	{"number", func(r *Result) string { return literal(r.Number) }},
+	{"team", func(r *Result) string { return literal(r.Team) }},
+	{"class", func(r *Result) string { return literal(r.Class) }},
+	{"class_pos", func(r *Result) string { return positive(r.ClassPos, digits) }},
+	{"status", func(r *Result) string { return r.Status }},
+	{"laps_completed", func(r *Result) string { return strconv.Itoa(r.LapsCompleted) }},
+	{"finish_ms", func(r *Result) string { return present(r.FinishMs, digits) }},
+	{"gap_ms", func(r *Result) string { return present(r.GapMs, digits) }},
+	{"laps_down", func(r *Result) string { return positive(r.LapsDown, digits) }},
+	{"best_lap_ms", func(r *Result) string { return positive(r.BestLapMs, digits) }},
+	{"theoretical_ms", func(r *Result) string { return positive(r.TheoreticalMs, digits) }},
+	{"grid", func(r *Result) string { return positive(r.Grid, digits) }},
+	{"stops", func(r *Result) string { return positive(r.Stops, digits) }},
+	{"penalty_ms", func(r *Result) string { return positive(r.penalties().TotalMs, digits) }},
+	{"finish_penalty_ms", func(r *Result) string { return positive(r.penalties().AtFinishMs, digits) }},
+}
+
+// WriteCSV writes the classification for a spreadsheet.
+func (r *Results) WriteCSV(w io.Writer) error {
+	// Without a byte-order mark, Excel reads UTF-8 as the local code page.
+	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
+		return err
+	}
+	records := make([][]string, len(r.Results)+1)
+	for _, c := range csvColumns {
+		records[0] = append(records[0], c.title)
+		for i := range r.Results {
+			records[i+1] = append(records[i+1], c.cell(&r.Results[i]))
+		}
+	}
+	out := csv.NewWriter(w)
+	out.UseCRLF = true
+	return out.WriteAll(records)
+}
