@@ -1,0 +1,43 @@
+// Command racefeedd gives any racing game live timing: racer samples come in
+// over UDP, and standings go out over WebSocket five times a second.
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/inconshreveable/mousetrap"
+	"github.com/spf13/cobra"
+)
+
+// version is stamped in by the Makefile.
+var version = "dev"
+
+func main() {
+	// Cobra would otherwise turn away anyone who double-clicks on Windows.
+	cobra.MousetrapHelpText = ""
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second Ctrl-C ends the process the hard way.
+	context.AfterFunc(ctx, stop)
+
+	command, err := newRoot().ExecuteContextC(ctx)
+	if err == nil {
+		return
+	}
+	fmt.Fprintln(os.Stderr, "racefeedd:", err)
+	status := 1
+	if !errors.As(err, new(failure)) {
+		status = 2
+		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
+	}
+	if mousetrap.StartedByExplorer() {
+		fmt.Fprintln(os.Stderr, "Press Enter to close this window.")
+		_, _ = bufio.NewReader(os.Stdin).ReadString('\n')
+	}
+	os.Exit(status)
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"go.uber.org/zap"
+
+	"github.com/racefeedd/racefeedd/internal/api"
+	"github.com/racefeedd/racefeedd/internal/feed"
+	"github.com/racefeedd/racefeedd/internal/ingest"
+	"github.com/racefeedd/racefeedd/internal/roster"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+const rosterHelp = "a CSV `FILE` of names, codes, teams, colours and classes"
+
+// origin answers the routes that need the feeds themselves, live or replayed.
+type origin struct {
+	visit   func(ctx context.Context, name string, look func(*feed.Feed)) bool
+	monitor *ingest.Monitor
+	// roster and recordings may be nil.
+	roster     *roster.Watcher
+	recordings func() []state.Recording
+	listening  []string
+}
+
+// newOrigin starts watching the roster, if there is one. The caller closes o.roster.
+func newOrigin(f *front, rosterPath string) (*origin, error) {
+	o := &origin{monitor: ingest.NewMonitor(f.log)}
+	f.metrics.WatchIngest(func() state.Ingest { return o.monitor.Status(ingest.Now()) })
+	if rosterPath == "" {
+		return o, nil
+	}
+	report := func(r *roster.Roster, err error) {
+		if err != nil {
+			f.log.Warn("the roster has a mistake; the last good one stays", zap.Error(err))
+			return
+		}
+		fields := []zap.Field{zap.Int("rows", r.Len())}
+		if ignored := r.Ignored(); len(ignored) > 0 {
+			fields = append(fields, zap.Strings("columns_ignored", ignored))
+		}
+		f.log.Info("read the roster", fields...)
+	}
+	var err error
+	if o.roster, err = roster.Watch(rosterPath, report); err != nil {
+		return nil, fmt.Errorf("--roster: %w", err)
+	}
+	report(o.roster.Current(), nil)
+	return o, nil
+}
+
+func (o *origin) rename(id *state.Identity) { o.roster.Current().Apply(id) }
+
+func (o *origin) Visit(ctx context.Context, name string, look func(api.Archive)) bool {
+	return o.visit(ctx, name, func(f *feed.Feed) { look(archive{f, o}) })
+}
+
+func (o *origin) Ingest() state.Ingest {
+	status := o.monitor.Status(ingest.Now())
+	status.Listening = append(status.Listening, o.listening...)
+	if err := o.roster.Err(); err != nil {
+		status.Warnings = append(status.Warnings, fmt.Sprintf("the roster has a mistake, and the last good one stays: %v", err))
+	}
+	if o.recordings != nil {
+		status.Recordings = o.recordings()
+	}
+	for _, r := range status.Recordings {
+		if r.Error != "" {
+			status.Warnings = append(status.Warnings, fmt.Sprintf("feed %q is not being recorded: %s", r.Feed, r.Error))
+		}
+	}
+	return status
+}
+
+// archive is a feed as seen through the roster.
+type archive struct {
+	*feed.Feed
+	origin *origin
+}
+
+func (a archive) Laps() *state.Laps              { return a.Feed.Laps(a.origin.rename) }
+func (a archive) Results(run int) *state.Results { return a.Feed.Results(run, a.origin.rename) }

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/replay"
+	"github.com/racefeedd/racefeedd/internal/roster"
+)
+
+const (
+	// namedProblems is how many of a file's problems are told one by one.
+	namedProblems = 10
+	progressEvery = 2 * time.Second
+	feedHelp      = "use only the feed of this `NAME` (default: the one a viewer would follow)"
+)
+
+func oneFile(_ *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return errors.New("name one recording, or - for standard input")
+	}
+	return nil
+}
+
+func openRecording(path string) (*os.File, error) {
+	if path == "-" {
+		return os.Stdin, nil
+	}
+	return os.Open(path)
+}
+
+// readThrough hands a whole recording to use, and tells standard error of its
+// progress and of what could not be used.
+func readThrough(ctx context.Context, path, feed, rosterPath string, use func(*replay.Tape, replay.Options) error) error {
+	var names *roster.Roster
+	if rosterPath != "" {
+		var err error
+		if names, err = roster.Load(rosterPath); err != nil {
+			return fmt.Errorf("--roster: %w", err)
+		}
+	}
+	file, err := openRecording(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	// A read from a pipe cannot be interrupted, and there is nothing to save.
+	defer context.AfterFunc(ctx, func() { os.Exit(1) })()
+
+	notes := &fileNotes{path: path, counts: map[frame.Cause]int{}, unknown: map[string]bool{}}
+	defer notes.summarise()
+	tape, err := replay.NewTape(newProgress(file), notes.warn)
+	if err == nil {
+		err = use(tape, replay.Options{Feed: feed, Rename: names.Apply, Note: notes.note})
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// fileNotes tells of a file's first few problems, and counts the rest.
+type fileNotes struct {
+	path    string
+	counts  map[frame.Cause]int
+	unknown map[string]bool
+	named   int
+	last    string
+}
+
+func (n *fileNotes) warn(text string) { fmt.Fprintf(os.Stderr, "warning: %s: %s\n", n.path, text) }
+
+func (n *fileNotes) note(item *replay.Item, more []*frame.Problem) {
+	for _, p := range slices.Concat(item.Problems, more) {
+		if p.Cause == frame.Duplicate || p.Cause == frame.Late {
+			continue
+		}
+		if n.counts[p.Cause]++; n.named < namedProblems && p.Text != n.last {
+			n.named, n.last = n.named+1, p.Text
+			n.warn(item.Where + ": " + p.Text)
+		}
+	}
+	for _, name := range item.Unknown {
+		if !n.unknown[name] && len(n.unknown) < namedProblems {
+			n.unknown[name] = true
+			n.warn(fmt.Sprintf("%s: the field %q is unknown and is ignored", item.Where, name))
+		}
+	}
+}
+
+func (n *fileNotes) summarise() {
+	var parts []string
+	total := 0
+	for _, cause := range slices.Sorted(maps.Keys(n.counts)) {
+		parts, total = append(parts, fmt.Sprintf("%d %s", n.counts[cause], cause)), total+n.counts[cause]
+	}
+	if total > n.named {
+		n.warn("problems in all: " + strings.Join(parts, ", "))
+	}
+}
+
+// progress tells standard error how far a long read has got.
+type progress struct {
+	io.Reader
+	read, size int64
+	due        time.Time
+}
+
+func newProgress(file *os.File) *progress {
+	p := &progress{Reader: file, due: time.Now().Add(progressEvery)}
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		p.size = info.Size()
+	}
+	return p
+}
+
+func (p *progress) Read(b []byte) (int, error) {
+	n, err := p.Reader.Read(b)
+	if p.read += int64(n); p.size > 0 && time.Now().After(p.due) {
+		p.due = time.Now().Add(progressEvery)
+		fmt.Fprintf(os.Stderr, "reading: %d%%\n", 100*p.read/p.size)
+	}
+	return n, err
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/ingest"
+	"github.com/racefeedd/racefeedd/internal/replay"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+type replayFlags struct {
+	frontFlags
+	print, loop  bool
+	speed        float64
+	from, every  time.Duration
+	view         state.View
+	feed, roster string
+}
+
+func newReplay() *cobra.Command {
+	var f replayFlags
+	cmd := &cobra.Command{
+		Use: "replay FILE", Short: "Serve a recording as if live, or print its ticks", Args: oneFile,
+		Long: "Serve a recording as if live, or print its ticks.\n\nFILE is JSON Lines, pcap or pcapng, plain or gzipped; - is standard input.",
+		RunE: work(func(cmd *cobra.Command, args []string) error {
+			switch err := replay.CheckSpeed(f.speed); {
+			case err != nil:
+				return usagef("--%v", err)
+			case f.loop && (f.print || args[0] == "-"):
+				return usagef("--loop is for serving a file, not for --print or standard input")
+			case f.print:
+				return printReplay(cmd.Context(), args[0], &f)
+			}
+			return serveReplay(cmd.Context(), args[0], &f)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.Float64Var(&f.speed, "speed", 1, "how many times faster than life to play")
+	durationFlag(flags, &f.from, "from", "0s", "start this far into the recording")
+	flags.BoolVar(&f.loop, "loop", false, "start again at the end")
+	flags.BoolVar(&f.print, "print", false, "open no sockets: print each tick's state, one a line")
+	parsedFlag(flags, &f.view, "view", "WORD", string(state.Full), state.ParseView, "with --print: full or tower")
+	durationFlag(flags, &f.every, "every", state.Tick.String(), "with --print: the time between printed ticks")
+	flags.StringVar(&f.feed, "feed", "", feedHelp)
+	flags.StringVar(&f.roster, "roster", "", rosterHelp)
+	f.declare(flags, publishHelp)
+	return cmd
+}
+
+func printReplay(ctx context.Context, path string, f *replayFlags) error {
+	out := bufio.NewWriterSize(os.Stdout, 64<<10)
+	err := readThrough(ctx, path, f.feed, f.roster, func(tape *replay.Tape, opts replay.Options) error {
+		return replay.Printer{View: f.view, From: f.from, Every: f.every}.Print(out, tape, opts)
+	})
+	return cmp.Or(err, out.Flush())
+}
+
+func serveReplay(ctx context.Context, path string, flags *replayFlags) error {
+	source := replay.Source{Name: filepath.Base(path), Once: true, Open: func() (io.ReadCloser, error) { return openRecording(path) }}
+	if path != "-" {
+		info, err := os.Stat(path)
+		if err != nil {
+			return err
+		}
+		source.Once = !info.Mode().IsRegular()
+	}
+	f, err := openFront(&flags.frontFlags)
+	if err != nil {
+		return err
+	}
+	defer f.close()
+	o, err := newOrigin(f, flags.roster)
+	if err != nil {
+		return err
+	}
+	defer o.roster.Close()
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	note := func(item *replay.Item, more []*frame.Problem) {
+		o.monitor.Note(ingest.Report{
+			At: ingest.Now(), From: item.From, Where: item.Where, Feed: item.Feed, Format: item.Format,
+			Refused: item.Feed == "", Problems: slices.Concat(item.Problems, more), Unknown: item.Unknown,
+		})
+	}
+	player, err := replay.NewPlayer(ctx, replay.PlayerConfig{
+		Options: replay.Options{Feed: flags.feed, Rename: o.rename, Note: note},
+		Source:  source, Speed: flags.speed, From: flags.from, Loop: flags.loop,
+		Epoch: f.epoch, Publish: f.publish, Warn: func(text string) { f.log.Warn(path + ": " + text) },
+	})
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	o.visit = player.Visit
+	played := make(chan error, 1)
+	go func() {
+		defer stop()
+		played <- player.Run(ctx)
+	}()
+	f.greet("replaying " + source.Name)
+	err = f.serve(ctx, o, player, player.Tick)
+	stop()
+	if playErr := <-played; playErr != nil {
+		return fmt.Errorf("%s: %w", path, playErr)
+	}
+	return err
+}

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/racefeedd/racefeedd/internal/replay"
+)
+
+func newResults() *cobra.Command {
+	var format, feed, rosterPath string
+	var run uint16
+	cmd := &cobra.Command{
+		Use: "results FILE", Short: "Print the classification of a recorded race", Args: oneFile,
+		RunE: work(func(cmd *cobra.Command, args []string) error {
+			return readThrough(cmd.Context(), args[0], feed, rosterPath, func(tape *replay.Tape, opts replay.Options) error {
+				results, err := replay.Results(tape, opts, int(run))
+				switch {
+				case err != nil:
+					return err
+				case format == "csv":
+					return results.WriteCSV(os.Stdout)
+				case format == "json":
+					out := json.NewEncoder(os.Stdout)
+					out.SetEscapeHTML(false)
+					return out.Encode(results)
+				}
+				return results.WriteTable(os.Stdout)
+			})
+		}),
+	}
+	choiceFlag(cmd.Flags(), &format, "format", "how to print it", "table", "json", "csv")
+	cmd.Flags().Uint16Var(&run, "run", 0, "race `N` of the recording, from 1 (default: the last with any times)")
+	cmd.Flags().StringVar(&feed, "feed", "", feedHelp)
+	cmd.Flags().StringVar(&rosterPath, "roster", "", rosterHelp)
+	return cmd
+}

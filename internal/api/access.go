@@ -1,0 +1,211 @@
+package api
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+// obsOrigin is the origin of a local file in OBS.
+const obsOrigin = "http://absolute"
+
+// Access says who may ask.
+type Access struct {
+	// Token, if set, is needed for all race data.
+	Token string
+	// Origins are further websites whose pages may connect, as ParseOrigin gives them.
+	Origins []string
+	// Loopback says that the daemon listens on this machine only. A request
+	// for any other host has then come by DNS rebinding.
+	Loopback bool
+}
+
+// ParseOrigin reads a value of --allow-origin: a website, "null" or "*".
+func ParseOrigin(s string) (string, error) {
+	if s == "*" || s == "null" {
+		return s, nil
+	}
+	u, err := url.Parse(strings.ToLower(s))
+	if err != nil || u.Scheme == "" || (u.Host == "" && u.Scheme != "file") {
+		return "", fmt.Errorf("%q is not an origin such as https://example.com, null or *", s)
+	}
+	// Browsers leave out the default port.
+	return u.Scheme + "://" + strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme]), nil
+}
+
+// gate applies Access, and keeps the account of what it refuses.
+type gate struct {
+	Access
+	log *zap.Logger
+	now func() time.Time
+
+	mu       sync.Mutex
+	refusals map[string]uint64
+	origins  []state.RefusedOrigin
+	loggedAt time.Time
+}
+
+// hasToken compares digests, so that not even the token's length shows in the timing.
+func (g *gate) hasToken(r *http.Request) bool {
+	if g.Token == "" {
+		return false
+	}
+	want := sha256.Sum256([]byte(g.Token))
+	matches := func(given string) bool {
+		got := sha256.Sum256([]byte(given))
+		return subtle.ConstantTimeCompare(got[:], want[:]) == 1
+	}
+	scheme, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return (strings.EqualFold(scheme, "Bearer") && matches(strings.TrimSpace(bearer))) || matches(r.URL.Query().Get("token"))
+}
+
+// isLocalHost reports whether a host, with or without a port, can only be this machine.
+func isLocalHost(hostPort string) bool {
+	host := strings.TrimSuffix(strings.ToLower((&url.URL{Host: hostPort}).Hostname()), ".")
+	ip, err := netip.ParseAddr(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || (err == nil && ip.IsLoopback())
+}
+
+// originHost returns the host and port of a website's origin, or "".
+func originHost(origin string) string {
+	if u, err := url.Parse(origin); err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.User == nil {
+		return u.Host
+	}
+	return ""
+}
+
+func isOwnOrigin(origin string, r *http.Request) bool {
+	host := originHost(origin)
+	return host != "" && strings.EqualFold(host, r.Host)
+}
+
+func (g *gate) allowsOrigin(origin string, r *http.Request) bool {
+	return origin == "" || origin == obsOrigin || isOwnOrigin(origin, r) || isLocalHost(originHost(origin)) ||
+		slices.Contains(g.Origins, "*") || slices.Contains(g.Origins, strings.ToLower(origin))
+}
+
+func (g *gate) checkHost(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// A reverse proxy passes on its own name, which --allow-origin can vouch for.
+		vouched := func(origin string) bool { return isOwnOrigin(origin, r) }
+		if g.Loopback && r.Host != "" && !isLocalHost(r.Host) && !slices.ContainsFunc(g.Origins, vouched) {
+			g.refuse(w, "host", http.StatusForbidden, fmt.Sprintf(
+				"the Host %q is not this machine; use localhost, or behind a proxy start racefeedd with --allow-origin https://%s", clip(r.Host), clip(r.Host)))
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// checkViewer guards race data.
+func (g *gate) checkViewer(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		origin, trusted := r.Header.Get("Origin"), g.hasToken(r)
+		w.Header().Add("Vary", "Origin")
+		if !trusted && !g.allowsOrigin(origin, r) {
+			g.refuseOrigin(w, origin)
+			return
+		}
+		if origin != "" {
+			w.Header().Set("Access-Control-Allow-Origin", origin)
+		}
+		if g.Token != "" && !trusted {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			g.refuse(w, "token", http.StatusUnauthorized,
+				"the token is missing or wrong; add the value of --token as ?token=, or send it as Authorization: Bearer")
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// preflight answers a browser's question before it sends a token in a header.
+// The question itself cannot carry one, so with a token set anyone may ask.
+func (g *gate) preflight(w http.ResponseWriter, r *http.Request) {
+	origin := r.Header.Get("Origin")
+	w.Header().Add("Vary", "Origin")
+	if g.Token == "" && !g.allowsOrigin(origin, r) {
+		g.refuseOrigin(w, origin)
+		return
+	}
+	w.Header().Set("Access-Control-Allow-Origin", origin)
+	w.Header().Set("Access-Control-Allow-Methods", "GET, POST")
+	w.Header().Set("Access-Control-Allow-Headers", "Authorization, Content-Type")
+	w.Header().Set("Access-Control-Allow-Private-Network", "true")
+	w.WriteHeader(http.StatusNoContent)
+}
+
+// checkController guards what changes the picture on air. Without the token,
+// that is for our own pages and for programs, on this machine.
+func (g *gate) checkController(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
+		proxied := r.Header.Get("X-Forwarded-For") != "" || r.Header.Get("Forwarded") != ""
+		switch {
+		case g.hasToken(r):
+			next.ServeHTTP(w, r)
+		case (origin != "" && !isOwnOrigin(origin, r)) || site == "cross-site" || site == "same-site":
+			g.refuse(w, "control", http.StatusForbidden, "another site may not control the replay; use racefeedd's own page, or start it with --token and send that")
+		case proxied || !isLocalHost(r.RemoteAddr) || !isLocalHost(r.Host):
+			g.refuse(w, "control", http.StatusForbidden, "to control the replay from anywhere but localhost, start racefeedd with --token and send that")
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+func (g *gate) refuseOrigin(w http.ResponseWriter, origin string) {
+	origin = clip(origin)
+	message := fmt.Sprintf("pages from the origin %s may not connect; start racefeedd with --allow-origin %s, or use --token", origin, origin)
+	g.mu.Lock()
+	refused := state.RefusedOrigin{Origin: origin, Count: 1, Message: message}
+	if i := slices.IndexFunc(g.origins, func(o state.RefusedOrigin) bool { return o.Origin == origin }); i >= 0 {
+		refused.Count += g.origins[i].Count
+		g.origins = slices.Delete(g.origins, i, i+1)
+	}
+	g.origins = append(g.origins[max(0, len(g.origins)+1-limits.RefusedOrigins):], refused)
+	g.mu.Unlock()
+	g.refuse(w, "origin", http.StatusForbidden, message)
+}
+
+// refuse answers, counts, and logs at most once a second. The message never has the token in it.
+func (g *gate) refuse(w http.ResponseWriter, reason string, status int, message string) {
+	g.mu.Lock()
+	if g.refusals == nil {
+		g.refusals = map[string]uint64{}
+	}
+	g.refusals[reason]++
+	if now := g.now(); now.Sub(g.loggedAt) >= time.Second {
+		g.loggedAt = now
+		g.log.Warn("refused a viewer: " + message)
+	}
+	g.mu.Unlock()
+	fail(w, status, "%s", message)
+}
+
+func (g *gate) refusedOrigins() []state.RefusedOrigin {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return append([]state.RefusedOrigin{}, g.origins...)
+}
+
+func (g *gate) counts() map[string]uint64 {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return maps.Clone(g.refusals)
+}
+
+func clip(s string) string { return strings.ToValidUTF8(s[:min(len(s), limits.Text)], "") }

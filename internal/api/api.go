@@ -1,0 +1,189 @@
+// Package api is the HTTP side: routes, queries and who may ask.
+// docs/http.md describes the routes.
+package api
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+	"go.uber.org/zap"
+
+	"github.com/racefeedd/racefeedd/internal/hub"
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/internal/ws"
+)
+
+// DefaultPort is the port of --http.
+const DefaultPort = 8777
+
+// Archive is what a feed keeps beyond its ticks.
+type Archive interface {
+	Events() []state.Event
+	Laps() *state.Laps
+	Races() []state.Race
+	// Results returns nil for a run that is not kept. Run 0 is the latest.
+	Results(run int) *state.Results
+}
+
+// Origin is the part of a daemon that hears a game or plays a recording.
+type Origin interface {
+	// Visit calls look with a feed's archive, and reports whether there is such a feed.
+	Visit(ctx context.Context, feed string, look func(Archive)) bool
+	Ingest() state.Ingest
+}
+
+// Player is a replay that can be steered.
+type Player interface {
+	Status() state.Replay
+	Control(state.ReplayControl) error
+}
+
+// Config is what the routes serve.
+type Config struct {
+	Hub     *hub.Hub[*ws.Channel]
+	Viewers *ws.Server
+	// Origin is nil on an edge, and Player unless this is a replay.
+	Origin Origin
+	Player Player
+	// Pages serves whatever is not a route of the API.
+	Pages   http.Handler
+	Metrics http.Handler
+	Access  Access
+	Version string
+	Now     func() time.Time
+	Log     *zap.Logger
+}
+
+// API is the daemon's HTTP handler.
+type API struct {
+	http.Handler
+	cfg  Config
+	gate *gate
+}
+
+// New builds the routes.
+func New(cfg Config) *API {
+	a := &API{cfg: cfg, gate: &gate{Access: cfg.Access, log: cfg.Log, now: cfg.Now}}
+	r := chi.NewRouter()
+	r.Use(a.gate.checkHost, middleware.GetHead)
+	r.NotFound(withDeadline(cfg.Pages).ServeHTTP)
+	r.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodOptions {
+			a.gate.preflight(w, r)
+			return
+		}
+		fail(w, http.StatusMethodNotAllowed, "%s is not allowed here; use GET", r.Method)
+	})
+
+	r.Group(func(r chi.Router) {
+		r.Use(withDeadline, openToAll)
+		r.Get("/healthz", a.health)
+		r.Get("/v1/schema/frame.json", schema(state.FrameSchema))
+		r.Get("/v1/schema/state.json", schema(state.StateSchema))
+		r.Get("/v1/*", func(w http.ResponseWriter, r *http.Request) {
+			fail(w, http.StatusNotFound, "there is no %s; try /v1/state, /v1/results or /v1/ingest", r.URL.Path)
+		})
+	})
+	r.Group(func(r chi.Router) {
+		r.Use(a.gate.checkViewer)
+		r.Get("/ws", a.webSocket)
+		r.Get("/v1/stream", a.stream)
+		r.Group(func(r chi.Router) {
+			r.Use(withDeadline)
+			r.Get("/v1/state", a.state)
+			r.Get("/v1/feeds", a.feeds)
+			r.Method(http.MethodGet, "/metrics", cfg.Metrics)
+			r.Group(func(r chi.Router) {
+				r.Use(a.originOnly)
+				r.Get("/v1/events", a.events)
+				r.Get("/v1/laps", a.laps)
+				r.Get("/v1/races", a.races)
+				r.Get("/v1/results", a.results)
+				r.Get("/v1/ingest", a.ingest)
+				r.With(a.replayOnly).Get("/v1/replay", a.replayStatus)
+				r.With(a.gate.checkController, a.replayOnly).Post("/v1/replay", a.replayControl)
+			})
+		})
+	})
+	a.Handler = r
+	return a
+}
+
+// Refusals counts the requests that were turned away, by reason.
+func (a *API) Refusals() map[string]uint64 { return a.gate.counts() }
+
+// withDeadline keeps a client that stops reading or writing from holding a
+// request open. Streams have their own rule for that.
+func withDeadline(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// A writer that cannot have deadlines, as in a test, needs none.
+		control := http.NewResponseController(w)
+		_ = control.SetWriteDeadline(time.Now().Add(limits.IdleTimeout))
+		if r.ContentLength != 0 {
+			_ = control.SetReadDeadline(time.Now().Add(limits.HeaderTimeout))
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func openToAll(next http.Handler) http.Handler {
+	return middleware.SetHeader("Access-Control-Allow-Origin", "*")(next)
+}
+
+func (a *API) originOnly(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if a.cfg.Origin == nil {
+			fail(w, http.StatusNotFound, "this is an edge, and only the origin has %s; ask the racefeedd that hears the game", r.URL.Path)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (a *API) health(w http.ResponseWriter, _ *http.Request) {
+	role := "origin"
+	if a.cfg.Origin == nil {
+		role = "edge"
+	} else if a.cfg.Player != nil {
+		role = "replay"
+	}
+	respond(w, map[string]string{"status": "ok", "role": role, "version": a.cfg.Version})
+}
+
+func schema(text []byte) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/schema+json")
+		_, _ = w.Write(text)
+	}
+}
+
+func respond(w http.ResponseWriter, v any) {
+	body, err := state.Marshal(v)
+	if err != nil {
+		fail(w, http.StatusInternalServerError, "the answer could not be written: %v", err)
+		return
+	}
+	send(w, http.StatusOK, body)
+}
+
+func fail(w http.ResponseWriter, status int, format string, args ...any) {
+	// A text always marshals.
+	body, _ := state.Marshal(map[string]string{"error": fmt.Sprintf(format, args...)})
+	send(w, status, body)
+}
+
+// send ends the body with a newline, for the sake of curl in a terminal.
+func send(w http.ResponseWriter, status int, body []byte) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	// A client that has gone needs no telling.
+	_, _ = w.Write(body)
+	_, _ = w.Write([]byte("\n"))
+}

@@ -1,0 +1,38 @@
+package api
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+func (a *API) replayOnly(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if a.cfg.Player == nil {
+			fail(w, http.StatusNotFound, "this is a live feed; /v1/replay is there under racefeedd replay FILE")
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (a *API) replayStatus(w http.ResponseWriter, _ *http.Request) { respond(w, a.cfg.Player.Status()) }
+
+func (a *API) replayControl(w http.ResponseWriter, r *http.Request) {
+	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, limits.Inbound))
+	decoder.DisallowUnknownFields()
+	var control state.ReplayControl
+	err := decoder.Decode(&control)
+	if tooBig := (*http.MaxBytesError)(nil); errors.As(err, &tooBig) {
+		fail(w, http.StatusRequestEntityTooLarge, "the body is over the limit of %d bytes", limits.Inbound)
+	} else if err != nil {
+		fail(w, http.StatusBadRequest, `%v; send any of {"paused":true,"speed":2,"position_ms":60000}`, err)
+	} else if err := a.cfg.Player.Control(control); err != nil {
+		fail(w, http.StatusBadRequest, "%v", err)
+	} else {
+		a.replayStatus(w, r)
+	}
+}

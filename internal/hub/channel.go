@@ -1,0 +1,84 @@
+package hub
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+// FullRate is the rate of ticks, in Hz.
+const FullRate = float64(time.Second / state.Tick)
+
+// Query is what a viewer asks for. Viewers with equal queries share a channel.
+type Query struct {
+	// Feed may be empty, to follow whichever is live.
+	Feed string
+	View state.View
+	// Delay is a whole number of ticks.
+	Delay time.Duration
+	// Hz is above zero and at most FullRate.
+	Hz float64
+}
+
+// shows is the moment that the query shows at a time. It is half a tick
+// generous, so that jitter in publishing neither repeats a tick nor skips one.
+func (q Query) shows(now time.Time) time.Time { return now.Add(state.Tick/2 - q.Delay) }
+
+// Sink carries one sequence of messages to its viewers. Publish must not block.
+type Sink interface {
+	Publish(message []byte)
+}
+
+// ErrTooManyChannels is Subscribe's refusal.
+var ErrTooManyChannels = fmt.Errorf(
+	"%d different combinations of feed, view, delay and hz are being watched, which is the limit; use one that another viewer has", limits.Channels)
+
+type channel[S Sink] struct {
+	sink    S
+	viewers int
+	// epoch and seq are of the last tick offered.
+	epoch string
+	seq   int64
+	// credit builds up by Hz at each tick, and a message costs FullRate.
+	credit float64
+}
+
+func (c *channel[S]) offer(q Query, t *tick) {
+	// At the hand-over from waiting, the hub and the feed can number the same tick.
+	if t.epoch == c.epoch && t.seq == c.seq {
+		return
+	}
+	c.epoch, c.seq = t.epoch, t.seq
+	if c.credit += q.Hz; c.credit >= FullRate-1e-9 {
+		c.credit -= FullRate
+		c.sink.Publish(t.view(q.View))
+	}
+}
+
+// Subscribe returns the sink for a query, which already has its first message,
+// and a function to call when the viewer has gone.
+func (h *Hub[S]) Subscribe(q Query, now time.Time) (sink S, leave func(), err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	c := h.channels[q]
+	if c == nil {
+		if len(h.channels) >= limits.Channels {
+			h.stats.RefusedChannels++
+			return sink, nil, ErrTooManyChannels
+		}
+		c = &channel[S]{sink: h.newSink(), credit: FullRate - q.Hz}
+		h.channels[q] = c
+		c.offer(q, h.lookup(q, now))
+	}
+	c.viewers++
+	return c.sink, sync.OnceFunc(func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		if c.viewers--; c.viewers == 0 {
+			delete(h.channels, q)
+		}
+	}), nil
+}

@@ -1,0 +1,101 @@
+package hub
+
+import (
+	"bytes"
+	"sort"
+	"time"
+
+	"github.com/klauspost/compress/s2"
+
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+// tickOverhead is about what a tick costs beyond its messages.
+const tickOverhead = 512
+
+// tick is one message in each view.
+type tick struct {
+	at      time.Time
+	epoch   string
+	seq     int64
+	waiting bool
+	// plain is kept only for a feed's newest tick. packed is about a quarter of
+	// its size, and takes microseconds to unpack.
+	plain, packed map[state.View][]byte
+	bytes         int
+}
+
+func encode(m *state.Message, at time.Time, pack bool) (*tick, error) {
+	t := &tick{at: at, epoch: m.Epoch, seq: m.Seq, plain: map[state.View][]byte{}, bytes: tickOverhead}
+	if pack {
+		t.packed = map[state.View][]byte{}
+	}
+	for _, view := range []state.View{state.Full, state.Tower} {
+		plain, err := m.Encode(view)
+		if err != nil {
+			return nil, err
+		}
+		if t.plain[view] = plain; pack {
+			// The clone sheds the room that the encoder kept for the worst case.
+			t.packed[view] = bytes.Clone(s2.EncodeBetter(nil, plain))
+			t.bytes += cap(t.packed[view])
+		}
+	}
+	return t, nil
+}
+
+func (t *tick) view(view state.View) []byte {
+	if t.plain != nil {
+		return t.plain[view]
+	}
+	// It was packed by this process, so it unpacks.
+	plain, _ := s2.Decode(nil, t.packed[view])
+	return plain
+}
+
+// history is a feed's ticks, oldest first. It is never empty.
+type history struct {
+	ticks   []*tick
+	message *state.Message
+	// heard is when the feed itself last published.
+	heard time.Time
+	bytes int
+	// cutShort says that the byte budget has taken ticks that were still due.
+	cutShort bool
+}
+
+// add appends a tick, drops those no longer needed to show a time, and returns
+// the change in size.
+func (h *history) add(m *state.Message, t *tick, keepFrom time.Time) (grown int) {
+	if n := len(h.ticks); n > 0 {
+		h.ticks[n-1].plain = nil
+	}
+	h.ticks, h.message = append(h.ticks, t), m
+	h.bytes += t.bytes
+	grown = t.bytes
+	for len(h.ticks) > 1 && !h.ticks[1].at.After(keepFrom) {
+		grown -= h.dropOldest()
+		h.cutShort = false
+	}
+	return grown
+}
+
+func (h *history) dropOldest() (freed int) {
+	freed, h.ticks[0] = h.ticks[0].bytes, nil
+	h.ticks, h.bytes = h.ticks[1:], h.bytes-freed
+	return freed
+}
+
+// at returns the tick that a query shows now, or nil if the feed had not begun.
+func (h *history) at(q Query, now time.Time) *tick {
+	shows := q.shows(now)
+	switch i := sort.Search(len(h.ticks), func(i int) bool { return h.ticks[i].at.After(shows) }); {
+	case q.Delay == 0:
+		return h.ticks[len(h.ticks)-1]
+	case i > 0:
+		return h.ticks[i-1]
+	case h.cutShort:
+		return h.ticks[0]
+	}
+	return nil
+}

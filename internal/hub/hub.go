@@ -1,0 +1,249 @@
+// Package hub holds each feed's recent ticks, encoded once for each view, and
+// hands them to viewers' channels: at once or delayed, at the full rate or
+// less. WebSocket, event streams, /v1/state and edges all go through it.
+package hub
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+const (
+	defaultFeed = "default"
+	// quietAfter is how long a feed may publish nothing before the hub repeats
+	// its last state as not live, so that viewers can tell it from a dead link.
+	quietAfter = time.Second
+)
+
+// Config sets a Hub's bounds.
+type Config struct {
+	// Epoch tells this start of the daemon from any other.
+	Epoch string
+	// MaxDelay is how long ticks are kept.
+	MaxDelay time.Duration
+	// DelayBytes is the budget for them. Default limits.DelayBytes.
+	DelayBytes int
+}
+
+// Hub is the recent ticks of all feeds. S is what carries a channel's messages to its viewers.
+type Hub[S Sink] struct {
+	cfg     Config
+	newSink func() S
+
+	mu    sync.Mutex
+	feeds map[string]*history
+	// follows says, oldest first, which feed viewers who name none were given.
+	follows  []follow
+	channels map[Query]*channel[S]
+	// beat is the daemon's own count of ticks, which numbers a waiting state.
+	beat  int64
+	bytes int
+	stats Stats
+}
+
+type follow struct {
+	from time.Time
+	feed string
+}
+
+// Stats are a Hub's counters.
+type Stats struct {
+	Feeds, Channels, DelayBytes int
+	// Evicted counts the ticks dropped early to stay within the byte budget.
+	Evicted uint64
+	// RefusedChannels counts the viewers turned away by limits.Channels.
+	RefusedChannels uint64
+}
+
+// New returns a hub with no feeds.
+func New[S Sink](cfg Config, newSink func() S) *Hub[S] {
+	cfg.DelayBytes = cmp.Or(cfg.DelayBytes, limits.DelayBytes)
+	return &Hub[S]{cfg: cfg, newSink: newSink, feeds: map[string]*history{}, channels: map[Query]*channel[S]{}}
+}
+
+// MaxDelay is the longest delay that a viewer may ask for.
+func (h *Hub[S]) MaxDelay() time.Duration { return h.cfg.MaxDelay }
+
+// Publish takes a feed's next tick and returns its full view.
+func (h *Hub[S]) Publish(m *state.Message, now time.Time) ([]byte, error) {
+	return h.publish(m, now, false)
+}
+
+func (h *Hub[S]) publish(m *state.Message, now time.Time, repeat bool) ([]byte, error) {
+	t, err := encode(m, now, h.cfg.MaxDelay > 0)
+	if err != nil {
+		return nil, err
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	feed := h.feeds[m.Feed]
+	switch {
+	case repeat && (feed == nil || now.Sub(feed.heard) < quietAfter):
+		return nil, nil
+	case feed == nil:
+		if len(h.feeds) >= limits.Feeds {
+			h.remove(slices.MinFunc(slices.Collect(maps.Keys(h.feeds)), func(a, b string) int {
+				return h.feeds[a].heard.Compare(h.feeds[b].heard)
+			}))
+		}
+		feed = &history{}
+		h.feeds[m.Feed] = feed
+	}
+	if !repeat {
+		feed.heard = now
+	}
+	h.bytes += feed.add(m, t, now.Add(-h.cfg.MaxDelay))
+	h.keepBudget()
+	if followed := h.feeds[h.followed(now)]; followed == nil || (m.Live && !followed.message.Live) {
+		h.follow(m.Feed, now)
+	}
+	for q, c := range h.channels {
+		if h.resolve(q, now) == m.Feed {
+			if t := feed.at(q, now); t != nil {
+				c.offer(q, t)
+			}
+		}
+	}
+	return t.plain[state.Full], nil
+}
+
+// Beat keeps every channel ticking whose feed is absent or has gone quiet.
+// Call it at each tick of the daemon's own clock.
+func (h *Hub[S]) Beat(seq int64, now time.Time) {
+	h.mu.Lock()
+	h.beat = seq
+	var quiet []state.Message
+	for name, feed := range h.feeds {
+		switch silence := now.Sub(feed.heard); {
+		case silence >= limits.FeedExpiry:
+			h.remove(name)
+		case silence >= quietAfter:
+			quiet = append(quiet, *feed.message)
+		}
+	}
+	for q, c := range h.channels {
+		if t := h.lookup(q, now); t.waiting {
+			c.offer(q, t)
+		}
+	}
+	h.mu.Unlock()
+	for _, m := range quiet {
+		m.Seq, m.Live, m.Events = m.Seq+1, false, []state.Event{}
+		// It encoded before, so it does now.
+		_, _ = h.publish(&m, now, true)
+	}
+}
+
+// Retire forgets a feed.
+func (h *Hub[S]) Retire(name string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.remove(name)
+}
+
+func (h *Hub[S]) remove(name string) {
+	if feed := h.feeds[name]; feed != nil {
+		h.bytes -= feed.bytes
+		delete(h.feeds, name)
+	}
+}
+
+// keepBudget takes from the largest buffer, so that one huge feed cannot cost
+// an ordinary one its delay.
+func (h *Hub[S]) keepBudget() {
+	for h.bytes > h.cfg.DelayBytes {
+		largest := slices.MaxFunc(slices.Collect(maps.Values(h.feeds)), func(a, b *history) int { return cmp.Compare(a.bytes, b.bytes) })
+		if len(largest.ticks) == 1 {
+			return
+		}
+		h.bytes -= largest.dropOldest()
+		largest.cutShort = true
+		h.stats.Evicted++
+	}
+}
+
+func (h *Hub[S]) follow(name string, now time.Time) {
+	for len(h.follows) > 1 && h.follows[1].from.Before(now.Add(-h.cfg.MaxDelay)) {
+		h.follows = h.follows[1:]
+	}
+	h.follows = append(h.follows, follow{now, name})
+}
+
+// followed is the feed that viewers who name none were given at a time.
+func (h *Hub[S]) followed(at time.Time) string {
+	for _, f := range slices.Backward(h.follows) {
+		if !f.from.After(at) {
+			return f.feed
+		}
+	}
+	return defaultFeed
+}
+
+func (h *Hub[S]) resolve(q Query, now time.Time) string {
+	if q.Feed != "" {
+		return q.Feed
+	}
+	return h.followed(q.shows(now))
+}
+
+// lookup returns the tick that a query shows now. Before there was any, that
+// is a state of waiting.
+func (h *Hub[S]) lookup(q Query, now time.Time) *tick {
+	name := h.resolve(q, now)
+	if feed := h.feeds[name]; feed != nil {
+		if t := feed.at(q, now); t != nil {
+			return t
+		}
+	}
+	epoch, seq := h.cfg.Epoch, h.beat
+	if q.Delay > 0 {
+		// The feed's first tick, when it comes, will be numbered below ours.
+		epoch += "/delayed"
+	}
+	// A message with no numbers in it always encodes.
+	t, _ := encode(state.Waiting(name, state.Epoch(epoch, name, 0), seq), now, false)
+	t.waiting = true
+	return t
+}
+
+// State returns the message that a query shows now.
+func (h *Hub[S]) State(q Query, now time.Time) []byte {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.lookup(q, now).view(q.View)
+}
+
+// Resolve returns the name of the feed that a viewer means, who may have named none.
+func (h *Hub[S]) Resolve(feed string, now time.Time) string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.resolve(Query{Feed: feed}, now)
+}
+
+// Feeds lists the feeds by name.
+func (h *Hub[S]) Feeds(now time.Time) []state.FeedInfo {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	feeds := []state.FeedInfo{}
+	followed := h.resolve(Query{}, now)
+	for _, name := range slices.Sorted(maps.Keys(h.feeds)) {
+		m := h.feeds[name].message
+		feeds = append(feeds, state.FeedInfo{Feed: name, Live: m.Live, Followed: name == followed, Racers: len(m.Standings), Race: m.Race})
+	}
+	return feeds
+}
+
+// Stats reads the counters.
+func (h *Hub[S]) Stats() Stats {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	stats := h.stats
+	stats.Feeds, stats.Channels, stats.DelayBytes = len(h.feeds), len(h.channels), h.bytes
+	return stats
+}

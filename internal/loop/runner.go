@@ -1,0 +1,233 @@
+package loop
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/racefeedd/racefeedd/internal/capture"
+	"github.com/racefeedd/racefeedd/internal/feed"
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/ingest"
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/race"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+const (
+	// answerLasts is how long after its frame a guard's answer is of any use.
+	answerLasts = time.Second
+	// visitRest is how many times its own length a visit leaves the feed alone
+	// afterwards, so that no number of requests can starve the input.
+	visitRest = 9
+)
+
+// runner owns one feed. Input, ticks and visits reach it through one queue, so
+// a tick includes exactly what arrived before it, as in a replay.
+type runner struct {
+	feeds    *Feeds
+	name     string
+	recorder *capture.Recorder
+	wake     chan struct{}
+	done     chan struct{}
+	// visiting holds a token while a visit is queued, running or resting.
+	visiting chan struct{}
+	// queued is the size of this feed's waiting input.
+	queued     atomic.Int64
+	tickQueued atomic.Bool
+	stopping   atomic.Bool
+
+	mu      sync.Mutex
+	tasks   []task
+	expired bool
+
+	// These belong to the runner's goroutine.
+	feed          *feed.Feed
+	epoch         string
+	out           chan snapshot
+	droppedEvents int64
+}
+
+// task is an input to apply, or else something to run.
+type task struct {
+	in    *feed.Input
+	reply ingest.Reply
+	run   func()
+}
+
+type snapshot struct {
+	message *state.Message
+	began   time.Time
+}
+
+func (fs *Feeds) open(name string) *runner {
+	r := &runner{
+		feeds: fs, name: name, wake: make(chan struct{}, 1), done: make(chan struct{}),
+		visiting: make(chan struct{}, 1), out: make(chan snapshot, 2),
+	}
+	if dir := fs.cfg.RecordDir; dir != "" {
+		r.recorder = capture.NewRecorder(dir, name, func(err error) {
+			fs.cfg.Log.Error("recording is failing; the feed goes on", zap.String("feed", name), zap.Error(err))
+		})
+	}
+	r.reset()
+	fs.cfg.Log.Info("new feed", zap.String("feed", name))
+	fs.running.Go(r.work)
+	fs.running.Go(r.publish)
+	return r
+}
+
+// reset gives the runner an empty feed.
+func (r *runner) reset() {
+	r.feed, r.droppedEvents = feed.New(r.name), 0
+	r.epoch = state.Epoch(r.feeds.cfg.Epoch, r.name, int(r.feeds.restarts.Load()))
+	if r.recorder != nil {
+		r.feed.Record(r.recorder)
+	}
+}
+
+func (r *runner) push(t task) {
+	r.mu.Lock()
+	r.tasks = append(r.tasks, t)
+	r.mu.Unlock()
+	r.rouse()
+}
+
+func (r *runner) rouse() {
+	select {
+	case r.wake <- struct{}{}:
+	default:
+	}
+}
+
+// offer queues an input, unless too much is waiting already.
+func (r *runner) offer(in *feed.Input, reply ingest.Reply) *frame.Problem {
+	size := int64(in.Size())
+	if r.queued.Load()+size > limits.QueueBytes/2 || r.feeds.queued.Load()+size > limits.QueueBytes {
+		return frame.Problemf(frame.QueueFull, "feed %q is too far behind, at the limit of %d MiB of waiting input; send fewer frames",
+			r.name, limits.QueueBytes>>21)
+	}
+	r.count(size)
+	r.push(task{in: in, reply: reply})
+	return nil
+}
+
+func (r *runner) count(size int64) {
+	r.queued.Add(size)
+	r.feeds.queued.Add(size)
+}
+
+// stop ends the runner once its queue is empty.
+func (r *runner) stop(expired bool) {
+	r.mu.Lock()
+	r.expired = expired
+	r.mu.Unlock()
+	r.stopping.Store(true)
+	r.rouse()
+}
+
+func (r *runner) work() {
+	defer close(r.done)
+	defer close(r.out)
+	var batch []task
+	for stopping := false; !stopping; {
+		<-r.wake
+		stopping = r.stopping.Load()
+		r.mu.Lock()
+		batch, r.tasks = r.tasks, batch[:0]
+		r.mu.Unlock()
+		for i, t := range batch {
+			if t.in != nil {
+				r.apply(t.in, t.reply)
+			} else {
+				t.run()
+			}
+			batch[i] = task{}
+		}
+	}
+	if r.recorder == nil {
+		return
+	}
+	// A frame that is still held belongs in the recording too.
+	_ = r.feeds.survive("closing feed "+r.name, r.feed.Close)
+	if err := r.recorder.Close(); err != nil {
+		r.feeds.cfg.Log.Error("the end of the recording was lost", zap.String("feed", r.name), zap.Error(err))
+	}
+}
+
+func (r *runner) apply(in *feed.Input, reply ingest.Reply) {
+	defer r.count(-int64(in.Size()))
+	var out feed.Outcome
+	if r.feeds.survive("applying a datagram", func() { out = r.feed.Apply(in) }) != nil {
+		r.feeds.note(in, true, frame.Problemf(frame.Panicked, "feed %q: a datagram hit a bug in racefeedd; the log has the details", r.name))
+		return
+	}
+	if out.Answer != nil && ingest.Now().Sub(in.At) < answerLasts {
+		reply(out.Answer, in.From)
+	}
+	r.feeds.note(in, false, out.Problems...)
+}
+
+func (r *runner) tick(seq int64, now time.Time) {
+	if r.tickQueued.Swap(true) {
+		return
+	}
+	r.push(task{run: func() {
+		r.tickQueued.Store(false)
+		s := snapshot{began: time.Now()}
+		if r.feeds.survive("taking a snapshot of feed "+r.name, func() {
+			s.message = r.feed.Snapshot(now, race.EventsLinger, r.feeds.cfg.Rename)
+		}) != nil {
+			// A state that cannot be shown is of no use. The next frames join the race afresh.
+			r.feeds.restarts.Add(1)
+			r.reset()
+			return
+		}
+		s.message.Epoch, s.message.Seq = r.epoch, seq
+		dropped := r.feed.DroppedEvents()
+		r.feeds.droppedEvents.Add(dropped - r.droppedEvents)
+		r.droppedEvents = dropped
+		select {
+		case r.out <- s:
+		default:
+		}
+	}})
+}
+
+func (r *runner) publish() {
+	cfg := &r.feeds.cfg
+	for s := range r.out {
+		_ = r.feeds.survive("publishing feed "+r.name, func() { cfg.Publish(s.message) })
+		cfg.Ticked(time.Since(s.began))
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.expired {
+		cfg.Retire(r.name)
+	}
+}
+
+func (r *runner) visit(ctx context.Context, look func(*feed.Feed)) bool {
+	select {
+	case r.visiting <- struct{}{}:
+	case <-ctx.Done():
+		return false
+	case <-r.done:
+		return false
+	}
+	looked := make(chan bool, 1)
+	r.push(task{run: func() {
+		began := time.Now()
+		looked <- r.feeds.survive("answering a request about feed "+r.name, func() { look(r.feed) }) == nil
+		time.AfterFunc(visitRest*time.Since(began), func() { <-r.visiting })
+	}})
+	select {
+	case ok := <-looked:
+		return ok
+	case <-r.done:
+		return false
+	}
+}

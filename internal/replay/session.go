@@ -1,0 +1,132 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/feed"
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/race"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+// Options say how a recording is played.
+type Options struct {
+	// Feed, if set, passes over every other feed.
+	Feed string
+	// Rename applies a roster. It may be nil.
+	Rename race.Rename
+	// Note, if not nil, is told what became of each item.
+	Note func(item *Item, problems []*frame.Problem)
+}
+
+// session is the feeds of one pass through a recording.
+type session struct {
+	Options
+	feeds feed.Directory[*feed.Feed]
+	// followed is the feed that a viewer who names none would see.
+	followed *feed.Feed
+	// start is the first arrival.
+	start time.Time
+	// other is a feed that was passed over.
+	other string
+}
+
+func newSession(opts Options) *session {
+	return &session{Options: opts, feeds: feed.Directory[*feed.Feed]{Open: feed.New}}
+}
+
+func (s *session) apply(item *Item) {
+	s.start = item.At.Add(-item.Offset)
+	var problems []*frame.Problem
+	switch {
+	case item.Feed == "":
+	case s.Feed != "" && item.Feed != s.Feed:
+		s.other = item.Feed
+		return
+	default:
+		f, refusal := s.feeds.Admit(item.Feed, item.From.Addr(), item.At)
+		if refusal != nil {
+			problems = append(problems, refusal)
+			break
+		}
+		problems = f.Apply(&item.Input).Problems
+		if s.followed == nil || (!s.followed.Live(item.At) && f.Live(item.At)) {
+			s.followed = f
+		}
+	}
+	if s.Note != nil {
+		s.Note(item, problems)
+	}
+}
+
+func (s *session) close() {
+	for _, f := range s.feeds.All() {
+		f.Close()
+	}
+}
+
+// empty explains a pass that found nothing to play.
+func (s *session) empty() error {
+	switch {
+	case s.followed != nil:
+		return nil
+	case s.other != "":
+		return fmt.Errorf("the recording has no feed %q; it has %q", s.Feed, s.other)
+	}
+	return errors.New("the recording holds no usable frame")
+}
+
+// play applies a whole tape, calling before with each item's offset first.
+func (s *session) play(tape *Tape, before func(time.Duration) error) error {
+	for {
+		item, err := tape.Next()
+		if errors.Is(err, io.EOF) {
+			s.close()
+			return s.empty()
+		}
+		if err == nil {
+			err = before(item.Offset)
+		}
+		if err != nil {
+			return err
+		}
+		s.apply(item)
+	}
+}
+
+// Results plays a whole recording and returns the classification of a run of
+// it, or with run 0 of the last in which anything was timed.
+func Results(tape *Tape, opts Options, run int) (*state.Results, error) {
+	s := newSession(opts)
+	var results *state.Results
+	// A feed keeps only its last few races, so an early one is taken as it ends.
+	var current int
+	err := s.play(tape, func(time.Duration) error {
+		if s.followed != nil && s.followed.Run() != current {
+			if current = s.followed.Run(); run > 0 && current > run && results == nil {
+				results = s.followed.Results(run, opts.Rename)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if results == nil {
+		results = s.followed.Results(run, opts.Rename)
+	}
+	switch {
+	case results != nil:
+		return results, nil
+	case s.followed.Run() == 0:
+		return nil, errors.New("the recording holds no race")
+	}
+	var runs []int
+	for _, r := range s.followed.Races() {
+		runs = append(runs, r.Run)
+	}
+	return nil, fmt.Errorf("nothing was timed in run %d; the last runs with times are %v", run, runs)
+}
