@@ -1,0 +1,45 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PREFIX ?= /usr/local
+# .ci/run passes -race, which needs a C compiler.
+TESTFLAGS ?=
+
+LINT_VERSION := v2.15.0
+LINT := bin/golangci-lint-$(LINT_VERSION)
+BUILD := CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)"
+
+.PHONY: help build run test lint lint-go lint-js bench soak fuzz dist install clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-8s %s\n", $$1, $$2 }' Makefile
+
+build: ## Build bin/racefeedd
+	$(BUILD) -o bin/racefeedd ./cmd/racefeedd
+
+run: build ## Run the demo: a simulated race at http://localhost:8777
+	bin/racefeedd demo
+
+test: ## Run the tests, and list any that were skipped
+	@go run ./tools/testreport go test -json -timeout 40m $(TESTFLAGS) ./...
+
+lint: lint-go lint-js ## Lint and type-check the Go and the JavaScript (needs Node.js)
+
+lint-go: $(LINT)
+	$(LINT) run ./...
+	cd bench && ../$(LINT) run ./...
+
+lint-js: node_modules/.package-lock.json
+	npm run --silent lint
+
+$(LINT):
+	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+	mv bin/golangci-lint $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
+
+install: build ## Install into PREFIX/bin (default /usr/local)
+	install -d $(DESTDIR)$(PREFIX)/bin
+	install -m 755 bin/racefeedd $(DESTDIR)$(PREFIX)/bin/racefeedd
+
+clean: ## Remove what was built
+	rm -rf bin dist node_modules

@@ -1,0 +1,116 @@
+// Package harness runs the built racefeedd binary for black-box tests, on
+// loopback ports that the system picks.
+package harness
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Patience is how long any condition may take to come true on a busy machine.
+const Patience = time.Minute
+
+var binDir string
+
+// Main runs a package's tests. Call it from TestMain.
+func Main(m *testing.M) {
+	var err error
+	if binDir, err = os.MkdirTemp("", "racefeedd-test"); err != nil {
+		panic(err)
+	}
+	status := m.Run()
+	os.RemoveAll(binDir)
+	os.Exit(status)
+}
+
+func builder(name string, flags ...string) func() (string, error) {
+	return sync.OnceValues(func() (string, error) {
+		if runtime.GOOS == "windows" {
+			name += ".exe"
+		}
+		path := filepath.Join(binDir, name)
+		args := slices.Concat([]string{"build", "-o", path}, flags, []string{"github.com/racefeedd/racefeedd/cmd/racefeedd"})
+		if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
+			return "", fmt.Errorf("%w: %s", err, out)
+		}
+		return path, nil
+	})
+}
+
+var (
+	plainBinary = builder("racefeedd")
+	raceBinary  = builder("racefeedd-race", "-race")
+)
+
+// Binary returns the program as users build it.
+func Binary(t testing.TB) string {
+	t.Helper()
+	path, err := plainBinary()
+	require.NoError(t, err)
+	return path
+}
+
+// daemonBinary has the race detector if the tests have.
+func daemonBinary(t testing.TB) string {
+	info, _ := debug.ReadBuildInfo()
+	if info == nil || !slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return Binary(t)
+	}
+	path, err := raceBinary()
+	require.NoError(t, err)
+	return path
+}
+
+// environment is ours without the variables that would configure the program.
+func environment(more []string) []string {
+	return append(slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return strings.HasPrefix(v, "RACEFEEDD_") || strings.HasPrefix(v, "NATS_")
+	}), more...)
+}
+
+// Exit is how a command ended.
+type Exit struct {
+	Stdout, Stderr string
+	Status         int
+}
+
+// Run runs the program to its end. stdin may be nil.
+func Run(t testing.TB, stdin io.Reader, args ...string) Exit {
+	t.Helper()
+	path := Binary(t)
+	ctx, cancel := context.WithTimeout(t.Context(), 5*Patience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, path, args...)
+	var stdout, stderr bytes.Buffer
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = stdin, &stdout, &stderr, environment(nil)
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		require.NoError(t, err)
+	}
+	return Exit{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+// Until polls for a condition.
+func Until(t testing.TB, what string, condition func() bool) {
+	t.Helper()
+	poll := time.NewTicker(20 * time.Millisecond)
+	defer poll.Stop()
+	for deadline := time.Now().Add(Patience); !condition(); <-poll.C {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
