@@ -47,7 +47,7 @@ func (r *run) review() {
 	p := &r.places
 	now := p.scratch[:0]
 	for _, member := range order {
-		if member.Placed() {
+		if member.Comparable() {
 			now = append(now, member)
 		}
 	}

@@ -28,6 +28,8 @@ type rank struct {
 	progress float64
 	// here is where a racer that sends its distance was compared.
 	here laps.Point
+	// newcomer says that it has no sample as early as the rest of the field's.
+	newcomer bool
 }
 
 // State is the racer's status when the field was last ordered.
@@ -35,6 +37,9 @@ func (r *Racer) State() frame.Status { return r.status }
 
 // Placed reports whether the racer's position rests on anything it has sent.
 func (r *Racer) Placed() bool { return r.placed || r.claim() > 0 }
+
+// Comparable reports whether that position is sure enough for a change in it to be news.
+func (r *Racer) Comparable() bool { return r.Placed() && !r.newcomer }
 
 // Order returns the racers from first to last at the race clock now. The slice
 // is valid until the next call.
@@ -93,7 +98,7 @@ func (f *Field) place(r *Racer, instant time.Duration) {
 	dist, ok := f.dist(r)
 	if r.HasDist() && r.Driving() {
 		r.here = r.At(instant)
-		dist = r.here.Dist
+		dist, r.newcomer = r.here.Dist, r.here.At > instant
 	}
 	if ok {
 		r.progress, r.placed = dist-f.Course.Start, true

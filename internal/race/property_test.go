@@ -1,0 +1,219 @@
+package race_test
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+// The same races are run every time. -rapid.seed=0 -rapid.checks=5000 tries others.
+func init() { _ = flag.Set("rapid.seed", "1") }
+
+// runner is a car of a random race, at one instant.
+type runner struct {
+	dist, pace float64
+	penalty    int
+	pit        bool
+}
+
+// pack is a random race. A copy of it, with the same luck, goes on the same way.
+type pack struct {
+	clock float64
+	cars  []runner
+}
+
+func newPack(t *rapid.T) (pack, *rand.Rand) {
+	luck := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+	p := pack{cars: make([]runner, rapid.IntRange(2, 6).Draw(t, "cars"))}
+	for i := range p.cars {
+		p.cars[i] = runner{dist: -0.001 * float64(i), pace: 1.0 / 8000}
+	}
+	return p, luck
+}
+
+// next moves on by up to 200 ms. Cars change pace, stand still, pit and are penalised.
+func (p pack) next(luck *rand.Rand) pack {
+	step := float64(50 + luck.IntN(150))
+	p.clock, p.cars = p.clock+step, slices.Clone(p.cars)
+	for i := range p.cars {
+		c := &p.cars[i]
+		switch luck.IntN(60) {
+		case 0:
+			c.pace = 0
+		case 1:
+			c.penalty += luck.IntN(3000)
+		case 2:
+			c.pit = !c.pit
+		case 3, 4, 5, 6, 7, 8, 9, 10:
+			c.pace = (0.7 + 0.6*luck.Float64()) / 8000
+		}
+		c.dist += c.pace * step
+	}
+	return p
+}
+
+func (p pack) parts(more ...string) []string {
+	for i, c := range p.cars {
+		more = append(more, car(strconv.Itoa(i), c.dist, fmt.Sprintf(`"penalty_ms":%d,"pit":%v`, c.penalty, c.pit)))
+	}
+	return more
+}
+
+// firstReached is the naive gap method: a search of every sample from the first.
+func firstReached(history []pack, car int, dist float64) (float64, bool) {
+	for i, p := range history {
+		if here := p.cars[car].dist; here == dist || (here > dist && i == 0) {
+			return p.clock, here == dist
+		} else if here > dist {
+			before := history[i-1]
+			from := before.cars[car].dist
+			return before.clock + (p.clock-before.clock)*(dist-from)/(here-from), true
+		}
+	}
+	return 0, false
+}
+
+func TestGapsMatchANaiveCalculationUnderLossDuplicationAndReordering(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p, luck := newPack(t)
+		trouble, numbered := rapid.Float64Range(0, 0.3).Draw(t, "trouble"), rapid.Bool().Draw(t, "numbered")
+		g := newRig(t)
+		var history []pack
+		// inFlight holds the frames that the network has delayed, by when they come.
+		inFlight := map[int]string{}
+		for n := 0; n < 400; n, p = n+1, p.next(luck) {
+			number := ""
+			if numbered {
+				number = seq(n)
+			}
+			datagram := text(p.clock, p.parts(number)...)
+			g.wait(p.clock - g.clock)
+			g.clock = p.clock
+			switch chance := luck.Float64(); {
+			case n > 0 && chance < trouble:
+			case n > 0 && chance < 2*trouble:
+				inFlight[n+1+luck.IntN(3)] = datagram
+			default:
+				g.send(datagram)
+				history = append(history, p)
+				if chance > 1-trouble {
+					inFlight[n+luck.IntN(3)] = datagram
+				}
+				// Only a frame that has been overtaken is late, so these go behind this one.
+				for _, due := range slices.Sorted(maps.Keys(inFlight)) {
+					if due <= n {
+						g.send(inFlight[due])
+						delete(inFlight, due)
+					}
+				}
+				requireNaiveStandings(t, history, g.state().Standings)
+			}
+			maps.DeleteFunc(inFlight, func(due int, _ string) bool { return due < n })
+		}
+	})
+}
+
+func requireNaiveStandings(t *rapid.T, history []pack, rows []state.Row) {
+	now := history[len(history)-1]
+	index := func(row state.Row) int { i, _ := strconv.Atoi(row.ID); return i }
+	require.Len(t, rows, len(now.cars))
+	for i, row := range rows {
+		require.Equal(t, i+1, row.Pos)
+		if i == 0 {
+			continue
+		}
+		dist := now.cars[index(row)].dist
+		require.LessOrEqual(t, dist, now.cars[index(rows[i-1])].dist)
+		for ref, got := range map[*state.Row]*int64{new(rows[0]): row.GapMs, new(rows[i-1]): row.IntMs} {
+			if got != nil {
+				reached, known := firstReached(history, index(*ref), dist)
+				require.True(t, known)
+				require.GreaterOrEqual(t, *got, int64(0))
+				// Beyond 30 s the history is thinned.
+				require.InDelta(t, now.clock-reached, *got, map[bool]float64{false: 0.51, true: 5}[*got > 30_000])
+			} else {
+				require.Negative(t, min(dist, now.cars[index(rows[i-1])].dist), "only a car short of the start line lacks a gap")
+			}
+		}
+	}
+}
+
+func TestALapsSplitsAddUpToTheLap(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p, luck := newPack(t)
+		gates := rapid.IntRange(1, 40).Draw(t, "gates")
+		g := newRig(t)
+		for ; g.Run() == 0 || g.state().Race.Phase != "finished"; p = p.next(luck) {
+			g.at(p.clock, p.parts(fmt.Sprintf(`"laps":3,"gates":%d`, gates))...)
+		}
+		for _, racer := range g.Laps(nil).Racers {
+			result := g.result(racer.ID)
+			var total int64
+			for _, lap := range racer.Laps[:result.LapsCompleted] {
+				var sum int64
+				for _, split := range lap.Splits {
+					sum += split.Ms
+				}
+				require.Len(t, lap.Splits, gates)
+				require.Equal(t, *lap.Ms, sum)
+				total += sum
+			}
+			if result.Status == "finished" {
+				require.Equal(t, *result.FinishMs, total)
+			}
+		}
+	})
+}
+
+func TestARaceWithRewindsEndsAsIfTheUndonePartsNeverHappened(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p, luck := newPack(t)
+		const settings = `"laps":4`
+		rewound, kept := newRig(t), []pack{p}
+		rewound.at(p.clock, p.parts(settings)...)
+		play := func(frames int) {
+			for range frames {
+				p = p.next(luck)
+				kept = append(kept, p)
+				rewound.at(p.clock, p.parts(settings)...)
+			}
+		}
+		play(25)
+		for range rapid.IntRange(1, 4).Draw(t, "rewinds") {
+			play(rapid.IntRange(25, 300).Draw(t, "frames"))
+			kept = kept[:len(kept)-rapid.IntRange(22, min(140, len(kept)-25)).Draw(t, "undone")]
+			// The game shows the moment that it went back to, and goes on from there.
+			p = kept[len(kept)-1]
+			rewound.wait(1500)
+			rewound.at(p.clock, p.parts(settings)...)
+			play(2)
+		}
+		play(rapid.IntRange(0, 400).Draw(t, "frames to the end"))
+
+		straight := newRig(t)
+		for _, p := range kept {
+			straight.at(p.clock, p.parts(settings)...)
+		}
+		require.Equal(t, straight.state().Race, rewound.state().Race)
+		require.Equal(t, straight.Laps(nil), rewound.Laps(nil))
+		want, got := straight.state().Standings, rewound.state().Standings
+		for i := range want {
+			// Two histories may be thinned at different points.
+			for _, pair := range [][2]*int64{{want[i].GapMs, got[i].GapMs}, {want[i].IntMs, got[i].IntMs}} {
+				if pair[0] != nil && pair[1] != nil && max(*pair[0]-*pair[1], *pair[1]-*pair[0]) <= 8 && *pair[0] > 10_000 {
+					*pair[1] = *pair[0]
+				}
+			}
+		}
+		require.Equal(t, want, got)
+	})
+}
