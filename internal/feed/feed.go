@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/ingest/f1"
 	"github.com/racefeedd/racefeedd/internal/ingest/native"
 	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/state"
@@ -33,10 +34,15 @@ type Feed struct {
 	*race.Series
 	name    string
 	journal Journal
-	// unwritten waits with a held frame, until it is known which race it is in.
+	// unwritten waits with a frame that is held or incomplete, until it is known which race it is in.
 	unwritten []frame.Datagram
 	// current is the datagram being applied.
 	current frame.Datagram
+	// game is nil until an F1 game sends. Its problems wait for the next outcome.
+	game         *f1.Translator
+	gameProblems []*frame.Problem
+	// applyingF1 says that the last frame was that game's.
+	applyingF1 bool
 }
 
 // New returns a feed to which nothing has been sent.
@@ -59,7 +65,10 @@ type Outcome struct {
 // Apply takes the feed's next input.
 func (f *Feed) Apply(in *Input) Outcome {
 	f.Advance(in.At)
-	f.current = in.Datagram
+	if in.packet != nil {
+		return f.applyF1(in)
+	}
+	f.current, f.applyingF1 = in.Datagram, false
 	var fingerprint uint64
 	if !in.frame.Seq.Has() {
 		h := fnv.New64a()
@@ -71,6 +80,19 @@ func (f *Feed) Apply(in *Input) Outcome {
 		f.write(in.Datagram)
 	}
 	return Outcome{Problems: out.Problems, Answer: encodeAnswer(out.Answer, answerFactor*len(in.Data))}
+}
+
+// Advance lets arrival time pass.
+func (f *Feed) Advance(now time.Time) {
+	f.expireF1(func(deadline time.Time) bool { return !now.Before(deadline) })
+	f.Series.Advance(now)
+}
+
+// Close says that the input has ended.
+func (f *Feed) Close() {
+	f.expireF1(func(time.Time) bool { return true })
+	f.Series.Close()
+	f.writeUnwritten()
 }
 
 // Snapshot is the feed's state at an arrival time, with the events of the
@@ -89,6 +111,7 @@ func (f *Feed) write(d frame.Datagram) {
 	case f.Holding():
 		f.unwritten = append(f.unwritten, d)
 	default:
+		f.writeUnwritten()
 		f.journal.Append(d)
 	}
 }
@@ -105,7 +128,9 @@ func (o observer) Began(label string, carry *frame.Frame) {
 		first = o.unwritten[0]
 	}
 	o.journal.Begin(first.At, label)
-	if carry != nil {
+	if o.applyingF1 {
+		o.openF1(first)
+	} else if carry != nil {
 		carry.Feed = o.name
 		for _, data := range native.Encode(carry, carrySize) {
 			o.journal.Append(frame.Datagram{At: first.At, From: first.From, Data: data})
@@ -113,11 +138,13 @@ func (o observer) Began(label string, carry *frame.Frame) {
 	}
 }
 
-func (o observer) Released() {
-	for _, d := range o.unwritten {
-		o.journal.Append(d)
+func (o observer) Released() { o.writeUnwritten() }
+
+func (f *Feed) writeUnwritten() {
+	for _, d := range f.unwritten {
+		f.journal.Append(d)
 	}
-	o.unwritten = nil
+	f.unwritten = nil
 }
 
 // encodeAnswer writes as many of the answer's rows as fit in a size.

@@ -1,0 +1,56 @@
+package f1
+
+import (
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+)
+
+// takeClassification refuses one that does not give each car a place of its own.
+func (s *session) takeClassification(p *Packet) *frame.Problem {
+	var table [mostCars]classified
+	var taken [256]bool
+	for i := range p.layout.slots {
+		c := p.classified(i)
+		if c.result == 0 || c.position == 0 || (c.result < active && !s.cars[i].entered) {
+			continue
+		}
+		if c.result > retired || c.position > mostCars || taken[c.position] {
+			table = [mostCars]classified{}
+			break
+		}
+		table[i], taken[c.position] = c, true
+	}
+	if table == ([mostCars]classified{}) {
+		return frame.Problemf(frame.BadField, "an F1 final classification has no usable positions, and was passed over")
+	}
+	s.classification = &table
+	return nil
+}
+
+// giveGo starts the clock of a session that is first heard of, or skipped to, at its end.
+func (s *session) giveGo() {
+	if !s.clock.gone {
+		s.clock, s.t = clock{gone: true}, time.Millisecond
+		for _, c := range s.classification {
+			s.t = max(s.t, c.total)
+		}
+	}
+}
+
+// overrule puts the game's final word in a sample. It can change a status, and
+// holds finishes that the last LapData missed.
+func (c classified) overrule(sample *frame.Sample, race bool) {
+	result := frame.Result{Pos: frame.Some(c.position), BestLap: positive(c.best)}
+	// Outside a race the game counts laps differently, and its total is no finish time.
+	if race {
+		result.Laps, sample.FinishPenalty = frame.Some(c.laps), frame.Some(c.penalty)
+		if c.result == finished && c.total > 0 {
+			result.Finish = frame.Some(c.total + c.penalty)
+		}
+	}
+	sample.Result = frame.Some(result)
+	if c.result != active {
+		sample.Status = frame.Some(statusOf(c.result))
+	}
+}

@@ -1,0 +1,123 @@
+package f1
+
+import (
+	"slices"
+	"time"
+)
+
+const (
+	// countdownTime is the race clock before GO, which the game does not announce.
+	countdownTime = -time.Millisecond
+	// startSlack is how far two signs of the same GO may be apart.
+	startSlack = time.Second
+	// lapClockLag is how long after lights out the lap clocks may still show 0.
+	lapClockLag = 250 * time.Millisecond
+	// A formation lap announced this long after what looked like GO shows that it
+	// was not GO. Sooner is an announcement that lags, and later a red flag's restart.
+	falseStartFrom, falseStartTo = 2 * time.Second, 15 * time.Second
+)
+
+// clock finds GO on the game's session time. Up to format 2022 that runs from
+// the grid; later it waits for the lights. The lap clocks start at GO in all.
+type clock struct {
+	gone bool
+	zero time.Duration
+	// watched says that the field was seen before GO.
+	watched bool
+	// ticked says that the lap clocks have run since GO.
+	ticked bool
+	// lit says that the lights went out, at lightsAt, and GO is yet to be fixed.
+	lit      bool
+	lightsAt time.Duration
+	// forming says that a formation lap is on, formed that there has been one,
+	// and formedAt when it was last announced.
+	forming, formed bool
+	formedAt        time.Duration
+}
+
+// at is the race clock at a session time.
+func (c *clock) at(session time.Duration) time.Duration {
+	if !c.gone {
+		return countdownTime
+	}
+	return max(0, session-c.zero)
+}
+
+// announce takes a Session packet's word on the formation lap.
+func (c *clock) announce(forming bool, now time.Duration) {
+	if since := now - c.zero; forming && c.gone && since > falseStartFrom && since < falseStartTo {
+		*c = clock{}
+	}
+	if c.forming = forming && !c.gone; c.forming {
+		c.formed, c.formedAt = true, now
+	}
+}
+
+// lightsOut takes the event. Restart says that it may not be the race's start.
+func (c *clock) lightsOut(now time.Duration, restart bool) {
+	if !c.gone || (!restart && now-c.zero > falseStartFrom) {
+		*c = clock{lit: true, lightsAt: now, watched: c.watched || c.gone}
+	}
+}
+
+// observe takes the cars that are racing at a session time. Stopped says that
+// the race is under a red flag, when they may be back on the grid.
+func (c *clock) observe(now time.Duration, cars []lapData, stopped bool) {
+	if len(cars) == 0 {
+		c.gone = c.gone || !c.watched
+		return
+	}
+	standing := !slices.ContainsFunc(cars, func(d lapData) bool { return d.lap > 1 || d.current+d.last+d.sector1 > 0 })
+	if c.gone && (now < c.zero || (standing && c.ticked && !stopped)) {
+		*c = clock{}
+	}
+	if !c.gone {
+		c.zero, c.gone = c.findGo(now, cars, standing)
+		c.watched = c.watched || !c.gone
+	}
+	c.ticked = c.gone && (c.ticked || !standing)
+}
+
+func (c *clock) findGo(now time.Duration, cars []lapData, standing bool) (time.Duration, bool) {
+	zero, timed := lapClockZero(now, cars)
+	switch {
+	case c.lit && now < c.lightsAt-startSlack:
+		// The session time has been set back to start the race.
+		c.lightsAt = now
+		return c.findGo(now, cars, standing)
+	case c.lit && timed && (zero-c.lightsAt).Abs() < startSlack:
+		return zero, true
+	case c.lit:
+		return c.lightsAt, now-c.lightsAt >= lapClockLag || (!standing && now >= c.lightsAt)
+	case standing:
+		c.formed = c.forming
+		return 0, false
+	case c.forming:
+		return 0, false
+	case c.formed && !(timed && (zero >= c.formedAt-startSlack || now < c.formedAt)):
+		// The lap clocks are still the formation lap's. If the lights are missed
+		// too, the race is on once a car is in the middle of a lap.
+		return now, slices.ContainsFunc(cars, func(d lapData) bool { return d.position == 1 && d.sector == 1 })
+	}
+	// After a late join with nothing to go by, the session time serves.
+	return zero, true
+}
+
+// lapClockZero works back to GO from the cars that are on their first two laps.
+// Online their clocks differ by the network's delay, so it takes the middle one.
+func lapClockZero(now time.Duration, cars []lapData) (time.Duration, bool) {
+	var elapsed []time.Duration
+	for _, d := range cars {
+		switch {
+		case d.lap <= 1 && d.current > 0:
+			elapsed = append(elapsed, d.current)
+		case d.lap == 2 && d.last > 0:
+			elapsed = append(elapsed, d.last+d.current)
+		}
+	}
+	if len(elapsed) == 0 {
+		return 0, false
+	}
+	slices.Sort(elapsed)
+	return now - elapsed[len(elapsed)/2], true
+}

@@ -1,0 +1,166 @@
+package f1
+
+import (
+	"slices"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+)
+
+// redLasts is how long a red flag stands before racing laps show that its end was missed.
+const redLasts = time.Minute
+
+// compose makes a frame of the game frame gathered so far, and of all that is remembered.
+func (s *session) compose() *frame.Frame {
+	var lapPacket *Packet
+	var ph physics
+	if s.gathering && s.parts[lapDataID] == nil && s.jumped {
+		// After a jump, what is remembered of the cars is from another time.
+		s.gathering = false
+		return nil
+	}
+	if s.gathering {
+		lapPacket, ph = s.parts[lapDataID], physics{s.parts[motionID], s.earlierMotion, s.parts[telemetryID]}
+		if lapPacket != nil {
+			s.takeLapData(lapPacket)
+			s.jumped = false
+		}
+		s.t = s.clock.at(s.newest.Value().time)
+	}
+	s.gathering, s.newsAt = false, time.Time{}
+	if s.classification != nil {
+		s.giveGo()
+	}
+
+	f := &frame.Frame{T: s.t, RaceID: frame.Some(s.raceID), Phase: s.shownPhase(), Samples: make([]frame.Sample, 0, s.layout.slots)}
+	if step, ok := ph.step(); ok {
+		f.DTMillis = frame.Some(float64(step) / float64(time.Millisecond))
+	}
+	for i := range s.cars {
+		f.Samples = s.appendCar(f.Samples, i, lapPacket != nil, ph)
+	}
+	if len(f.Samples) == 0 {
+		return nil
+	}
+	f.Settings = s.frameSettings()
+	s.running = s.clock.gone
+	return f
+}
+
+func (s *session) shownPhase() frame.Phase {
+	switch {
+	// Nobody can finish a race that has not been under way.
+	case s.clock.gone && !s.running:
+		return frame.Running
+	case s.classification != nil || s.endedAt.Has():
+		return frame.Ended
+	case !s.clock.gone:
+		return frame.Countdown
+	case s.frozen:
+		return frame.Paused
+	}
+	return frame.Running
+}
+
+// takeLapData reads where the cars are, and from that the clock.
+func (s *session) takeLapData(p *Packet) {
+	var racing []lapData
+	moved, lastLap := false, s.leadLap() >= s.settings.Laps.Value()
+	for i := range p.layout.slots {
+		c, d := &s.cars[i], p.lapData(i)
+		if c.present = d.holdsCar(); !c.present {
+			continue
+		}
+		// A finish cannot be taken back, so one before the last lap needs a second packet.
+		if claimed := d.result == finished; claimed && c.entered && !lastLap && !c.claimedFinish {
+			d.result, c.claimedFinish = c.data.result, true
+		} else {
+			c.claimedFinish = claimed
+		}
+		moved = moved || d.current != c.data.current
+		if c.entered, c.data = true, d; d.result == active {
+			racing = append(racing, d)
+		}
+	}
+	// Time is only taken off the clock for a pause that the cars keep too.
+	s.frozen = s.info.paused && !moved
+	if !s.isRace() {
+		s.clock.gone = true
+		return
+	}
+
+	before := s.clock
+	s.clock.observe(p.time, racing, s.wasRed)
+	if !s.clock.gone || !before.gone || s.clock.zero != before.zero {
+		s.lineUp()
+	}
+	if i := slices.IndexFunc(racing, func(d lapData) bool { return d.position == 1 }); i >= 0 && s.clock.gone {
+		if !before.gone && s.clock.watched && s.clock.at(p.time) < startSlack {
+			s.head.measure(&racing[i], s.setup.Value().metres)
+		}
+		s.head.check(&racing[i], s.setup.Value().metres)
+	}
+}
+
+// lineUp forgets whatever was timed before the start.
+func (s *session) lineUp() {
+	s.head, s.redAt, s.wasRed = headStart{}, frame.Opt[time.Duration]{}, false
+	for i := range s.cars {
+		s.cars[i].watch, s.cars[i].best = stopwatch{}, 0
+	}
+}
+
+func (s *session) leadLap() (lap int) {
+	for i := range s.cars {
+		lap = max(lap, s.cars[i].watch.lap)
+	}
+	return lap
+}
+
+// appendCar adds a car's sample, after one for each gate that it has crossed.
+// Fresh says that there is new LapData.
+func (s *session) appendCar(samples []frame.Sample, i int, fresh bool, ph physics) []frame.Sample {
+	c, race := &s.cars[i], s.isRace()
+	var final classified
+	if s.classification != nil {
+		final = s.classification[i]
+	}
+	if !c.entered && final.position == 0 {
+		return samples
+	}
+	sample := frame.Sample{ID: carIDs[i], Display: s.displays[i]}
+	var gates []frame.Gate
+	// A car that is out is soon carried to its garage, kilometres back.
+	moving := c.present && (c.data.result <= finished || (race && !c.placed))
+	if fresh && c.present && s.clock.gone {
+		r := reading{lapData: c.data, at: s.t, race: race, wraps: !s.layout.splitMinutes}
+		r.lap -= s.head.laps
+		gates = c.time(r)
+	}
+	c.describe(&sample, race)
+	for _, gate := range gates {
+		report := sample
+		report.Gate = frame.Some(gate)
+		samples = append(samples, report)
+		if red, ok := s.redAt.Get(); ok && gate.N == 1 && s.newest.Value().time-red > redLasts {
+			s.redAt = frame.Opt[time.Duration]{}
+		}
+	}
+
+	if c.entered {
+		sample.Status = frame.Some(c.status())
+	}
+	if moving {
+		sample.Motion = ph.of(i)
+	}
+	// Outside a race distances jump by whole laps, and there is no launch.
+	if !race {
+		sample.Forward = frame.Opt[float64]{}
+	} else if dist, ok := c.data.laps(s.setup.Value().metres); ok && fresh && moving {
+		sample.Dist, c.placed = frame.Some(dist-s.head.dist), true
+	}
+	if final.position > 0 {
+		final.overrule(&sample, race)
+	}
+	return append(samples, sample)
+}

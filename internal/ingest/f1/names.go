@@ -1,0 +1,67 @@
+package f1
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+)
+
+// anonymous is what the game calls an online player whose name is not shared.
+const anonymous = "Player"
+
+// takeParticipants names the cars. The packet's count of cars is no guide to
+// which slots are in use: it falls as players leave.
+func (s *session) takeParticipants(p *Packet) {
+	for i := range p.layout.slots {
+		if who := p.participant(i); who.name != "" || (who.number > 0 && s.cars[i].entered) {
+			who.name = cmp.Or(who.name, s.participants[i].name, anonymous)
+			s.participants[i] = who
+		}
+	}
+	for i, who := range s.participants {
+		if who.name == "" {
+			continue
+		}
+		d, team := &s.displays[i], teamName(who.team, p.season)
+		d.Name, d.Code, d.Number = text(who.name), text(""), text("")
+		d.Team, d.Color = text(team), text(cmp.Or(who.colour, teamColours[team]))
+		if who.number > 0 {
+			d.Number = text(strconv.Itoa(who.number))
+		}
+		if tag := tagAmong(s.participants[:], i); tag != "" {
+			d.Name, d.Code = text(who.name+" #"+tag), text(tag)
+		}
+	}
+}
+
+// tagAmong tells a driver from its namesakes: by its race number, with a letter
+// where they share that too. It is empty for a driver without any.
+func tagAmong(all []participant, i int) string {
+	namesakes, twins, letter := 0, 0, 'a'
+	for k, other := range all {
+		if k == i || other.name != all[i].name {
+			continue
+		}
+		if namesakes++; other.number == all[i].number {
+			if twins++; k < i {
+				letter++
+			}
+		}
+	}
+	switch {
+	case namesakes == 0:
+		return ""
+	case twins == 0:
+		return strconv.Itoa(all[i].number)
+	}
+	return strconv.Itoa(all[i].number) + string(letter)
+}
+
+// text is a remembered field, cleared if it is empty.
+func text(s string) frame.Opt[string] {
+	if s == "" {
+		return frame.Null[string]()
+	}
+	return frame.Some(s)
+}

@@ -1,0 +1,75 @@
+package f1
+
+import (
+	"github.com/racefeedd/racefeedd/internal/frame"
+)
+
+// shortestTrack is in metres. A length below it is not one.
+const shortestTrack = 100
+
+// unknownSectors stands in, in a race, for sector starts that the format does
+// not send. Until a car has reported a gate, gates are timed from its distance,
+// so these lie beyond any real sector and never give a split.
+var unknownSectors = []float64{0.998, 0.999, 1}
+
+// takeSession changes the set-up only once two packets in a row agree on it,
+// since a wrong number of laps would bring out the flag.
+func (s *session) takeSession(p *Packet) {
+	previous := s.info
+	s.info = p.session()
+	if now := s.info.setup; now.kind != "" && (!s.setup.Has() || (now == previous.setup && now != s.setup.Value())) {
+		s.setup, s.settings = frame.Some(now), now.settings()
+	}
+	if s.isRace() {
+		s.clock.announce(s.info.safetyCar == formationLap, p.time)
+	}
+}
+
+// isRace takes a session for a race until the game says otherwise.
+func (s *session) isRace() bool { return s.settings.Kind.Or(frame.Race) == frame.Race }
+
+func (s setup) settings() frame.Settings {
+	settings := frame.Settings{
+		Kind: frame.Some(s.kind), Track: text(tracks[s.track]), Laps: frame.Null[int](), Gates: frame.Some(frame.EqualGates(line)),
+	}
+	switch {
+	case s.kind == frame.Race:
+		settings.Gates = frame.Some(unknownSectors)
+		if s.laps > 0 {
+			settings.Laps = frame.Some(s.laps)
+		}
+	case s.kind != frame.TimeAttack && s.sessionType != oneShotQualifying && s.sessionType != oneShotShootout:
+		settings.Duration = positive(s.duration)
+	}
+	if length := float64(s.metres); s.sector2Metres > 0 {
+		settings.Gates = frame.Some([]float64{s.sector2Metres / length, s.sector3Metres / length, 1})
+	}
+	return settings
+}
+
+// frameSettings adds what changes during a session.
+func (s *session) frameSettings() frame.Settings {
+	settings := s.settings
+	// A grid can lie either side of the line, but never a lap on.
+	settings.StartDist = frame.Some(0.0)
+
+	focus := s.player
+	if s.info.spectating {
+		focus = s.info.spectated
+	}
+	if settings.Focus = frame.Null[string](); focus < mostCars && s.cars[focus].entered {
+		settings.Focus = frame.Some(carIDs[focus])
+	}
+
+	switch {
+	case s.redAt.Has():
+		settings.TrackStatus = frame.Some(frame.Red)
+	case s.info.safetyCar == virtualSafetyCar:
+		settings.TrackStatus = frame.Some(frame.VirtualSafetyCar)
+	case s.info.safetyCar == fullSafetyCar || (s.info.safetyCar == formationLap && s.clock.gone && s.t > falseStartTo):
+		settings.TrackStatus = frame.Some(frame.SafetyCar)
+	case s.setup.Has():
+		settings.TrackStatus = frame.Some(frame.Green)
+	}
+	return settings
+}
