@@ -1,0 +1,94 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/netip"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/racefeedd/racefeedd/bench/internal/proc"
+)
+
+const anyPort = "127.0.0.1:0"
+
+// daemon is a running racefeedd.
+type daemon struct {
+	*proc.Child
+	http, udp netip.AddrPort
+}
+
+// startDaemon runs serve or replay, on loopback ports that the system picks.
+func (r *rig) startDaemon(ctx context.Context, cores []int, args ...string) (*daemon, error) {
+	live := args[0] == "serve"
+	if args = append(args, "--http", anyPort); live {
+		args = append(args, "--udp", anyPort)
+	}
+	child, err := proc.Command{Path: r.daemon, Args: args, Cores: cores}.Start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d := &daemon{Child: child}
+	if live {
+		d.udp, err = expectAddress(child, `udp://(\S+)`)
+	}
+	if err == nil {
+		d.http, err = expectAddress(child, `ws://(\S+)/ws`)
+	}
+	if err != nil {
+		child.Stop()
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *daemon) get(ctx context.Context, route string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+d.http.String()+route, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s: %s", route, response.Status)
+	}
+	return io.ReadAll(response.Body)
+}
+
+// await polls a route until its answer meets a condition, and returns that answer.
+func await[T any](ctx context.Context, d *daemon, route string, condition func(T) bool) (T, error) {
+	for {
+		var answer T
+		body, err := d.get(ctx, route)
+		if err == nil {
+			err = json.Unmarshal(body, &answer)
+		}
+		if err != nil || condition(answer) {
+			return answer, err
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+}
+
+// metric reads one series of /metrics, named with its labels.
+func (d *daemon) metric(ctx context.Context, series string) (float64, error) {
+	body, err := d.get(ctx, "/metrics")
+	if err != nil {
+		return 0, err
+	}
+	for line := range strings.Lines(string(body)) {
+		if value, found := strings.CutPrefix(line, series+" "); found {
+			return strconv.ParseFloat(strings.TrimSpace(value), 64)
+		}
+	}
+	return 0, fmt.Errorf("/metrics has no %s", series)
+}

@@ -1,0 +1,88 @@
+//go:build linux
+
+// Command bench measures racefeedd on loopback, and prints the figures and their
+// targets as Markdown. docs/performance.md gives the method.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// scenario is one measurement.
+type scenario struct {
+	name string
+	run  func(*rig, context.Context) (*table, error)
+}
+
+var scenarios = []scenario{
+	{"fanout", (*rig).fanOut},
+	{"crowd", (*rig).crowd},
+	{"stalled", (*rig).stalled},
+	{"bytes", (*rig).wireBytes},
+	{"ingest", (*rig).ingest},
+	{"results", (*rig).results},
+	{"endurance", (*rig).endurance},
+	{"guard", (*rig).guard},
+	{"recovery", (*rig).recovery},
+}
+
+func main() {
+	actAsChild()
+	opts, err := parseOptions(os.Args[1:])
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(2)
+	}
+	if err := run(opts, os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+// run fails if something could not be measured. A missed target is a result.
+func run(opts options, out io.Writer) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	ctx, cancel := context.WithTimeoutCause(ctx, opts.timeout, errors.New("out of time: raise -timeout"))
+	defer cancel()
+	r, err := newRig(ctx, opts)
+	if err != nil {
+		return err
+	}
+	defer r.close()
+	fmt.Fprintln(out, r.machine(ctx))
+
+	var failures []error
+	for _, s := range scenarios {
+		if !slices.Contains(opts.scenarios, s.name) {
+			continue
+		}
+		progress("%s", s.name)
+		began := time.Now()
+		t, err := s.run(r, ctx)
+		switch {
+		case ctx.Err() != nil:
+			return fmt.Errorf("%s: %w", s.name, context.Cause(ctx))
+		case errors.Is(err, errNoAustria):
+			fmt.Fprintf(out, "\n`%s` was skipped: %v.\n", s.name, err)
+		case err != nil:
+			fmt.Fprintf(out, "\n`%s` failed.\n", s.name)
+			failures = append(failures, fmt.Errorf("%s: %w", s.name, err))
+		default:
+			fmt.Fprint(out, "\n", t)
+		}
+		progress("%s took %v", s.name, time.Since(began).Round(time.Second))
+	}
+	return errors.Join(failures...)
+}
+
+// progress goes to standard error, so that standard output is only the report.
+func progress(format string, args ...any) { fmt.Fprintf(os.Stderr, "bench: "+format+"\n", args...) }
