@@ -1,0 +1,30 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const shipped = ["internal/web/**/*.js", "sdk/js/**/*.js"];
+
+const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "createContextualFragment", "srcdoc"];
+// TypeScript's DOM library has no versions, so the tempting newcomers are named here.
+const newerThanOBS = ["canParse", "checkVisibility", "startViewTransition", "showPopover", "togglePopover", "moveBefore"];
+
+export default [
+  { ignores: ["bin/", "dist/", "**/node_modules/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  { ignores: shipped, languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: shipped,
+    languageOptions: { ecmaVersion: 2022, globals: globals.browser },
+    rules: {
+      "no-eval": "error",
+      "no-implied-eval": "error",
+      "no-restricted-properties": [
+        "error",
+        ...markup.map((property) => ({ property, message: "Names come from the network: set textContent." })),
+        ...newerThanOBS.map((property) => ({ property, message: "Chromium 103 lacks it." })),
+        { object: "AbortSignal", property: "any", message: "Chromium 103 lacks it." },
+        { object: "URL", property: "parse", message: "Chromium 103 lacks it." },
+      ],
+    },
+  },
+];

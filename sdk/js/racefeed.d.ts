@@ -1,0 +1,218 @@
+// Types of racefeed.js. A value that is unavailable is absent, and so is a flag
+// that is false. Times are whole milliseconds.
+
+/** Connects to a daemon, and stays connected until `close`. */
+export function connect(options?: Options): Connection;
+
+/** Reads `feed`, `delay`, `hz` and `token` from a query, by default the page's own. */
+export function pageOptions(search?: string): Options;
+
+/** `59.999`, `1:00.000` or `1:00:00.000`, with 0 to 3 decimals (default 3). An absent time is `""`. */
+export function formatTime(ms: number | null | undefined, precision?: number): string;
+
+/** A time with its sign: `+1.480` or `-0.212`. */
+export function formatDelta(ms: number | null | undefined, precision?: number): string;
+
+/** A session clock in whole seconds, rounded down: `0:07` or `1:02:03`. */
+export function formatClock(ms: number | null | undefined): string;
+
+/** A racer's gap to the leader: `+1.480`, `+2 LAPS`, or `""` if it has none. */
+export function formatGap(row: Pick<Row, "gap_ms" | "laps_down">, precision?: number): string;
+
+export interface Options {
+  /** The daemon. Default: the host that served racefeed.js, or for a local file `http://localhost:8777`. */
+  url?: string | URL;
+  /** Default: the feed that is live. */
+  feed?: string;
+  /** Default `full`. */
+  view?: "full" | "tower";
+  /** Seconds, or a time with units such as `"1m30s"`. The daemon holds the messages back. */
+  delay?: number | string;
+  /** Messages a second, at most and by default 5. */
+  hz?: number;
+  token?: string;
+  /** How long without a message means that the connection is dead. Default: 5 s, or three messages if that is longer. */
+  silenceMs?: number;
+}
+
+export interface Listeners {
+  /** Each message. */
+  state: (state: State) => void;
+  /** Each event once, after the state that carries it. */
+  event: (event: RaceEvent, state: State) => void;
+  /** The connection came or went. */
+  connection: (connected: boolean) => void;
+}
+
+export interface Connection {
+  /** The newest message, which stays while the connection is down. */
+  readonly state: State | undefined;
+  /** Whether messages are arriving. Whether the game is sending is `state.live`. */
+  readonly connected: boolean;
+  /** Adds a listener, and returns a function that removes it. */
+  on<K extends keyof Listeners>(type: K, listener: Listeners[K]): () => void;
+  /** The address of one of the daemon's routes, such as `/v1/laps`, with this connection's feed and token. */
+  url(route: string): string;
+  close(): void;
+}
+
+export interface State {
+  type: "state";
+  v: number;
+  feed: string;
+  /** Changes whenever `seq`, `race.run` and event numbers may have started again. */
+  epoch: string;
+  seq: number;
+  live: boolean;
+  race: Race;
+  /** In position order. */
+  standings: Row[];
+  /** Those of the last 3 s. */
+  events: RaceEvent[];
+}
+
+export interface Race {
+  run?: number;
+  id?: string;
+  kind?: "race" | "practice" | "qualifying" | "time_attack";
+  phase: "waiting" | "countdown" | "running" | "paused" | "chequered" | "finished";
+  t_ms?: number;
+  lap?: number;
+  laps?: number;
+  duration_ms?: number;
+  start_dist?: number;
+  sectors?: number;
+  track?: string;
+  track_status?: TrackStatus;
+  focus?: string;
+  fastest_lap?: FastestLap;
+}
+
+export type TrackStatus = "green" | "yellow" | "safety_car" | "virtual_safety_car" | "red";
+
+export interface FastestLap {
+  id: string;
+  lap?: number;
+  ms: number;
+}
+
+/** Who a racer is. All of it comes from the network: show it as text, never as markup. */
+export interface Identity {
+  id: string;
+  name: string;
+  code?: string;
+  number?: string;
+  team?: string;
+  color?: string;
+  class?: string;
+  tyre?: string;
+}
+
+export interface Row extends Identity, Detail {
+  pos: number;
+  status: "running" | "finished" | "retired" | "disqualified";
+  dist?: number;
+  lap?: number;
+  gap_ms?: number;
+  int_ms?: number;
+  laps_down?: number;
+  class_pos?: number;
+  class_gap_ms?: number;
+  class_int_ms?: number;
+  last_lap_ms?: number;
+  best_lap_ms?: number;
+  finish_ms?: number;
+  pit?: boolean;
+  stops?: number;
+  stale?: boolean;
+  grid?: number;
+}
+
+/** What the `full` view adds to a row. */
+export interface Detail {
+  x?: number;
+  y?: number;
+  timing?: Timing;
+  penalty?: Penalty;
+  launch?: Launch;
+  guard?: Guard;
+  rival?: Rival;
+}
+
+export interface Timing {
+  sector?: number;
+  sector_ms?: number;
+  lap_ms?: number;
+  race_ms?: number;
+  last_split?: Split;
+  sectors: Sector[];
+  theoretical_ms?: number;
+  potential_ms?: number;
+  vs_best_ms?: number;
+  until_best_ms?: number;
+  over_best_ms?: number;
+}
+
+export interface Split {
+  sector: number;
+  ms: number;
+  delta_ms?: number;
+  first?: boolean;
+}
+
+export interface Sector {
+  ms?: number;
+  best_ms?: number;
+  mark?: "overall" | "personal" | "slower";
+}
+
+export interface Penalty {
+  count?: number;
+  total_ms?: number;
+  in_lap_ms?: number;
+  in_last_lap_ms?: number;
+  at_finish_ms?: number;
+}
+
+export interface Launch {
+  state: "waiting" | "captured" | "invalid";
+  ms?: number;
+  interpolated?: boolean;
+}
+
+export interface Guard {
+  state: "clear" | "cap" | "cut" | "hold" | "fault";
+  limit: number;
+  throttle?: number;
+  steer?: number;
+  brake?: number;
+}
+
+export interface Rival {
+  id: string;
+  dist_m: number;
+  near?: boolean;
+  trend?: "closing" | "separating";
+  rate_mps?: number;
+}
+
+export type EventType =
+  | "race_start" | "lap" | "fastest_lap" | "overtake" | "lead_change" | "pit_in" | "pit_out"
+  | "penalty" | "spin" | "track_status" | "retired" | "finished" | "rewind";
+
+export interface RaceEvent {
+  n: number;
+  type: EventType;
+  t_ms: number;
+  id?: string;
+  /** The racer that lost the place. */
+  passed?: string;
+  pos?: number;
+  lap?: number;
+  /** The lap time, the penalty or the finish time. */
+  ms?: number;
+  at_finish?: boolean;
+  status?: TrackStatus | "disqualified";
+  /** The clock that a rewind left. */
+  from_ms?: number;
+}
