@@ -1,7 +1,140 @@
-// Package web serves the pages.
+// Package web serves the pages: the overlays, the timing screen and the home
+// page, which are embedded, and the user's own. docs/overlays.md describes them.
+//
+// The pages hold no race data. They get it from the API, as any viewer does.
 package web
 
-import "net/http"
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/racefeedd/racefeedd/sdk/js"
+)
+
+//go:embed pages assets
+var embedded embed.FS
+
+// policy keeps our pages to their own daemon. Styles may be inline or data:
+// because that is how OBS applies a source's Custom CSS.
+const policy = "default-src 'none'; script-src 'self'; connect-src 'self'; frame-src 'self'; " +
+	"style-src 'self' 'unsafe-inline' data:; font-src 'self' data:; img-src 'self' data:; base-uri 'none'; form-action 'self'"
+
+// contentTypes comes before the system's table, which on Windows often calls a
+// script text/plain, and a browser then refuses to run it.
+var contentTypes = map[string]string{
+	".css":   "text/css; charset=utf-8",
+	".html":  "text/html; charset=utf-8",
+	".js":    "text/javascript; charset=utf-8",
+	".mjs":   "text/javascript; charset=utf-8",
+	".svg":   "image/svg+xml",
+	".woff2": "font/woff2",
+}
+
+// file is an embedded file, ready to serve.
+type file struct {
+	name, etag string
+	body       []byte
+}
+
+type site struct {
+	files map[string]file
+	// userDir is empty without --overlays.
+	userDir string
+}
 
 // New returns the handler of the pages. userDir, if not empty, holds the user's own.
-func New(userDir string) (http.Handler, error) { return http.NotFoundHandler(), nil }
+func New(userDir string) (http.Handler, error) {
+	if userDir != "" {
+		if err := checkUserDir(userDir); err != nil {
+			return nil, err
+		}
+	}
+	s := &site{files: map[string]file{}, userDir: userDir}
+	for _, tree := range []fs.FS{embedded, js.Files} {
+		if err := s.add(tree); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *site) add(tree fs.FS) error {
+	return fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		body, err := fs.ReadFile(tree, name)
+		for _, route := range routes(name) {
+			s.files[route] = file{name: name, body: body, etag: fmt.Sprintf(`"%.12x"`, sha256.Sum256(body))}
+		}
+		return err
+	})
+}
+
+// routes is where an embedded file is served.
+func routes(name string) []string {
+	switch folder, rest, _ := strings.Cut(name, "/"); {
+	case name == "pages/home.html":
+		return []string{"/"}
+	case folder == "pages":
+		return []string{"/" + strings.TrimSuffix(rest, ".html")}
+	case folder == "assets":
+		return []string{"/" + name}
+	}
+	return []string{"/" + name, "/sdk/" + name}
+}
+
+func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	route, header := r.URL.Path, w.Header()
+	// OBS would otherwise keep a page across an upgrade or an edit.
+	header.Set("Cache-Control", "no-cache")
+	// A page's address may have the token in it.
+	header.Set("Referrer-Policy", "same-origin")
+	f, found := s.files[route]
+	_, foundWithoutSlash := s.files[strings.TrimSuffix(route, "/")]
+	switch {
+	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+		header.Set("Allow", "GET, HEAD")
+		fail(w, http.StatusMethodNotAllowed, "%s is not allowed here; use GET", r.Method)
+	case found:
+		f.serve(w, r)
+	case foundWithoutSlash && route != "//":
+		redirect(w, r, "../"+path.Base(route))
+	case strings.HasPrefix(route+"/", userPrefix):
+		s.serveUser(w, r)
+	default:
+		fail(w, http.StatusNotFound, "there is no page %s; / lists them", route)
+	}
+}
+
+func (f file) serve(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("ETag", f.etag)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Content-Type", "text/plain; charset=utf-8")
+	setContentType(w, f.name)
+	switch {
+	case r.URL.Path == "/":
+		// It has the replay's controls, which another site must not trick anyone into pressing.
+		header.Set("Content-Security-Policy", policy+"; frame-ancestors 'self'")
+	case path.Ext(f.name) == ".html":
+		header.Set("Content-Security-Policy", policy)
+	default:
+		// A page elsewhere can import a module or use a font only with this.
+		header.Set("Access-Control-Allow-Origin", "*")
+	}
+	http.ServeContent(w, r, f.name, time.Time{}, bytes.NewReader(f.body))
+}
+
+func setContentType(w http.ResponseWriter, name string) {
+	if known, ok := contentTypes[strings.ToLower(path.Ext(name))]; ok {
+		w.Header().Set("Content-Type", known)
+	}
+}

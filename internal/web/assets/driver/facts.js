@@ -1,0 +1,54 @@
+// The lines of the expanded display. Each is there only if the feed has its figure.
+
+/** @import { Race, Row } from "../../racefeed.js" */
+/** @import { Reading } from "../lib/dom.js" */
+
+import { formatDelta, formatTime } from "../../racefeed.js";
+import { bestLap } from "../lib/field.js";
+
+/** @typedef {{id: string, label: string, value: Reading, note?: Reading}} Fact */
+
+/** @type {(text: string) => Reading} */
+const remark = (text) => ({ text, tone: "dim" });
+
+/** @type {(ms: number, precision?: number) => Reading} */
+const against = (ms, precision) => ({ text: formatDelta(ms, precision), tone: ms < 0 ? "personal" : ms > 0 && "slower" });
+
+/**
+ * @param {Row} row
+ * @param {Race} race
+ * @param {number | undefined} precision
+ * @returns {Fact[]}
+ */
+export function facts(row, race, precision) {
+  const { timing, penalty = {}, launch } = row;
+  const { last_split: split, sector, until_best_ms, over_best_ms, potential_ms, vs_best_ms, theoretical_ms } = timing ?? {};
+  const running = precision ?? 1;
+  /** @type {Fact[]} */
+  const lines = [];
+  /** @type {(id: string, label: string, value: Reading, note?: Reading) => void} */
+  const add = (id, label, value, note) => void lines.push({ id, label, value, note });
+  const time = (/** @type {number} */ ms) => ({ text: formatTime(ms, precision) });
+
+  if (split) {
+    const note = split.delta_ms === undefined ? remark("first") : against(split.delta_ms, precision);
+    add("split", `Last split S${split.sector}`, time(split.ms), note);
+  }
+  // Time left before the best runs out is no lead, so it gets neither a sign nor a colour.
+  if (until_best_ms !== undefined) add("target", `S${sector} target`, { text: formatTime(until_best_ms, running) }, remark("until best"));
+  if (over_best_ms !== undefined) add("target", `S${sector} target`, { text: formatDelta(over_best_ms, running), tone: "slower" }, remark("over best"));
+  if (potential_ms !== undefined) add("potential", "Lap potential", time(potential_ms));
+  if (vs_best_ms !== undefined) add("versus", "Versus best", against(vs_best_ms, precision));
+  if (row.best_lap_ms) add("best", "Best lap", bestLap(row, race, precision));
+  if (theoretical_ms) add("theoretical", "Theoretical", time(theoretical_ms), remark("this run"));
+  if (penalty.total_ms) {
+    const label = (penalty.count ?? 0) > 1 ? `${penalty.count} penalties` : "Penalty";
+    add("penalty", label, { text: formatDelta(penalty.total_ms, 1), tone: "loss" }, remark("already in time"));
+  }
+  if (penalty.at_finish_ms) {
+    const note = remark(row.status === "finished" ? "already in time" : "at the finish");
+    add("finish-penalty", "Time penalty", { text: formatDelta(penalty.at_finish_ms, 1), tone: "loss" }, note);
+  }
+  if (launch?.ms !== undefined) add("launch", "Launch 0–5 km/h", { text: `~${formatTime(launch.ms, 2)}` }, remark("approx."));
+  return lines;
+}

@@ -1,0 +1,118 @@
+// The field, or one class of it, and what to print for each racer's gap.
+
+/** @import { Race, Row } from "../../racefeed.js" */
+/** @import { Reading } from "./dom.js" */
+
+import { formatDelta, formatGap, formatTime } from "../../racefeed.js";
+import { isRace } from "./session.js";
+
+/**
+ * The rows of one class, with positions and gaps within it. With no class, the whole field.
+ * @param {Row[]} standings
+ * @param {string} [name]
+ * @returns {Row[]}
+ */
+export function ofClass(standings, name) {
+  if (!name) return standings;
+  const members = standings.filter((row) => row.class?.toLowerCase() === name.toLowerCase());
+  if (!members.some((row) => row.class_pos)) return members;
+  const grid = members.flatMap((row) => row.grid ?? []).sort((a, b) => a - b);
+  return members.map((row, i) => ({
+    ...row,
+    pos: row.class_pos ?? i + 1,
+    gap_ms: row.class_gap_ms,
+    int_ms: row.class_int_ms,
+    laps_down: members[0].pos === 1 ? row.laps_down : lapsBehindAtFinish(row, members[0]),
+    grid: row.grid && grid.indexOf(row.grid) + 1,
+  }));
+}
+
+/**
+ * The feed counts laps down to the overall leader only. Between two finishers it is a subtraction.
+ * @param {Row} row
+ * @param {Row} ahead
+ */
+function lapsBehindAtFinish(row, ahead) {
+  const bothHome = row.status === "finished" && ahead.status === "finished";
+  return bothHome ? Math.max(0, (ahead.lap ?? 0) - (row.lap ?? 0)) : 0;
+}
+
+/** @param {Row} row */
+export const isOut = (row) => row.status === "retired" || row.status === "disqualified";
+
+/**
+ * What is said of a racer in place of a gap.
+ * @param {Row} row
+ * @returns {Reading | undefined}
+ */
+export function condition(row) {
+  if (isOut(row)) return { text: row.status === "retired" ? "OUT" : "DSQ", tone: "dim" };
+  return row.pit ? { text: "PIT", tone: "pit" } : undefined;
+}
+
+/**
+ * A racer's gap to the leader, or its interval to the racer ahead.
+ * @param {"gap" | "interval"} kind
+ * @param {Row} row
+ * @param {Row | undefined} ahead
+ * @param {Race} race
+ * @param {number} [precision] By default, tenths while the figure moves and thousandths when it stands.
+ * @returns {Reading}
+ */
+export function margin(kind, row, ahead, race, precision) {
+  const ms = kind === "gap" ? row.gap_ms : row.int_ms;
+  if (!isRace(race)) {
+    if (!row.best_lap_ms) return { text: "NO TIME", tone: "dim" };
+    return { text: ahead ? formatDelta(ms, precision) : formatTime(row.best_lap_ms, precision) };
+  }
+  const home = row.status === "finished";
+  const decimals = precision ?? (home ? 3 : 1);
+  if (!ahead) return { text: home ? formatTime(row.finish_ms, decimals) || "WINNER" : "LEADER" };
+  return { text: formatGap({ gap_ms: ms, laps_down: kind === "gap" ? row.laps_down : lapsBehindAtFinish(row, ahead) }, decimals) };
+}
+
+/**
+ * Places gained since the start.
+ * @param {Row} row
+ * @returns {Reading}
+ */
+export function placesGained(row) {
+  const places = row.grid && !isOut(row) ? row.grid - row.pos : 0;
+  return places ? { text: Math.abs(places), tone: places > 0 ? "gain" : "loss" } : {};
+}
+
+/**
+ * A lap time, coloured if it is the racer's best or the field's.
+ * @param {number | undefined} ms
+ * @param {Row} row
+ * @param {Race} race
+ * @param {number} [precision]
+ * @returns {Reading}
+ */
+export function lapTime(ms, row, race, precision) {
+  const best = ms !== undefined && ms === row.best_lap_ms;
+  return { text: formatTime(ms, precision), tone: best && (race.fastest_lap?.id === row.id ? "overall" : "personal") };
+}
+
+/**
+ * A racer's best lap, coloured only if it is the field's.
+ * @param {Row} row
+ * @param {Race} race
+ * @param {number} [precision]
+ * @returns {Reading}
+ */
+export const bestLap = (row, race, precision) => ({
+  text: formatTime(row.best_lap_ms, precision),
+  tone: race.fastest_lap?.id === row.id && "overall",
+});
+
+/**
+ * Finds a racer by id, or else by number, code or name.
+ * @param {Row[]} rows
+ * @param {string} [wanted]
+ */
+export function findRacer(rows, wanted) {
+  if (!wanted) return undefined;
+  const is = (/** @type {string | undefined} */ text) => text?.toLowerCase() === wanted.toLowerCase();
+  return rows.find((row) => row.id === wanted) ?? rows.find((row) => [row.number, row.code, row.name].some(is));
+}

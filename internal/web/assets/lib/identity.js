@@ -1,0 +1,92 @@
+// How a racer is named and coloured.
+
+/** @import { Identity, Row } from "../../racefeed.js" */
+
+import { setText } from "./dom.js";
+
+const CLASS_COLOURS = 6;
+const COMPOUNDS = ["soft", "medium", "hard", "intermediate", "wet"];
+
+/** @param {string} text */
+const letters = (text) => text.normalize("NFD").replace(/\P{L}/gu, "").toUpperCase();
+
+/**
+ * Splits a name where the racer's code says that the surname starts. Any other
+ * name stays whole, since it may be a team's or a gamer tag.
+ * @param {Identity} racer
+ * @returns {[given: string, surname: string]}
+ */
+export function splitName({ name, code = "" }) {
+  const words = name.split(" ");
+  const whole = letters(code);
+  for (const start of whole.length < 2 ? [] : [whole, whole.slice(0, 2)]) {
+    for (let i = words.length - 1; i >= 0; i--) {
+      if (letters(words.slice(i).join("")).startsWith(start)) return [words.slice(0, i).join(" "), words.slice(i).join(" ")];
+    }
+  }
+  return ["", name];
+}
+
+/**
+ * Each racer's surname, with an initial where two are the same.
+ * @param {Identity[]} racers
+ */
+export function shortNames(racers) {
+  const parts = racers.map(splitName);
+  return new Map(parts.map(([given, surname], i) => {
+    const shared = given && parts.some((other, k) => k !== i && other[1] === surname);
+    return [racers[i].id, shared ? `${[...given][0]}. ${surname}` : surname];
+  }));
+}
+
+/**
+ * Three characters or so.
+ * @param {Identity} racer
+ */
+export const tag = ({ code, number, name }) => code ?? number ?? [...name].slice(0, 3).join("").toUpperCase();
+
+/**
+ * The colours of one field's racers and classes.
+ * @param {Row[]} standings
+ */
+export function palette(standings) {
+  // By name, so that a class keeps its colour whoever leads.
+  const classes = [...new Set(standings.flatMap((row) => (row.class_pos && row.class ? [row.class] : [])))].sort().reverse();
+  /** @param {Identity} racer */
+  const ofClass = (racer) => {
+    const i = classes.indexOf(racer.class ?? "");
+    return i < 0 ? undefined : `var(--class-${(i % CLASS_COLOURS) + 1})`;
+  };
+  /** @param {Identity} racer */
+  const ofRacer = (racer) => racer.color ?? ofClass(racer) ?? "var(--no-team)";
+  return {
+    classes,
+    ofRacer,
+    /** Gives an element --team, --on-team and --class. */
+    paint(/** @type {HTMLElement} */ element, /** @type {Identity} */ racer) {
+      element.style.setProperty("--team", ofRacer(racer));
+      element.style.setProperty("--on-team", racer.color && isDark(racer.color) ? "#fff" : "#0b0d12");
+      element.style.setProperty("--class", ofClass(racer) ?? "");
+    },
+  };
+}
+
+/** @typedef {ReturnType<typeof palette>} Palette */
+
+/** @param {string} colour As #rrggbb. */
+function isDark(colour) {
+  const [red, green, blue] = [1, 3, 5].map((at) => (parseInt(colour.slice(at, at + 2), 16) / 255) ** 2.2);
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.19;
+}
+
+/**
+ * Draws a tyre as its initial in a ring of its compound's colour.
+ * @param {HTMLElement} element
+ * @param {string} [tyre]
+ */
+export function showTyre(element, tyre = "") {
+  const name = tyre.toLowerCase();
+  const compound = name && COMPOUNDS.find((known) => known.startsWith(name) || name.endsWith(known));
+  setText(element, /^c\d$/.test(name) ? name.toUpperCase() : [...name.toUpperCase()][0]);
+  element.style.setProperty("--compound", compound ? `var(--tyre-${compound})` : "");
+}

@@ -1,0 +1,35 @@
+// A racer's position, name and team, as the battle and the driver display show them.
+
+import { el, setData, setText } from "../lib/dom.js";
+import { showTyre, splitName } from "../lib/identity.js";
+
+/**
+ * Fills an element, and returns the function that updates it.
+ * @param {HTMLElement} element
+ */
+export function nameplate(element) {
+  const pos = el("b", "pos");
+  const [given, surname] = [el("span", "given clip"), el("b", "surname clip")];
+  const [number, group, team] = [el("b", "number clip"), el("span", "chip clip"), el("span", "team clip")];
+  const tyre = el("span", "tyre");
+  const who = el("div", "who", el("div", "name", given, surname), el("div", "entry", number, group, team));
+  element.append(el("div", "plate", pos, who, tyre));
+
+  /**
+   * @param {import("../../racefeed.js").Row} row
+   * @param {import("../lib/identity.js").Palette} colours
+   */
+  return (row, colours) => {
+    const [first, last] = splitName(row);
+    setData(element, "id", row.id);
+    colours.paint(element, row);
+    setText(pos, row.class_pos ?? row.pos);
+    setText(given, row.name.length > 20 ? "" : first);
+    setText(surname, last);
+    surname.classList.toggle("long", last.length > 16);
+    setText(number, row.number && `#${row.number}`);
+    setText(group, row.class_pos ? row.class : "");
+    setText(team, row.team);
+    showTyre(tyre, row.tyre);
+  };
+}

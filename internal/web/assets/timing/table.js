@@ -1,0 +1,128 @@
+// The table of the running order.
+
+/** @import { Race, Row } from "../../racefeed.js" */
+/** @import { Reading } from "../lib/dom.js" */
+
+import { formatDelta, formatTime } from "../../racefeed.js";
+import { byId, el, keyedList, setData, setText, show } from "../lib/dom.js";
+import { bestLap, condition, isOut, lapTime, margin, placesGained } from "../lib/field.js";
+import { shortNames, showTyre } from "../lib/identity.js";
+import { isRace } from "../lib/session.js";
+
+/** With more sectors than this, each is only a colour. */
+const LABELLED_SECTORS = 4;
+
+/**
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {keyof Row} [needs] The column is left out unless some racer has this.
+ * @property {(row: Row, race: Race, ahead?: Row) => Reading} [read] Absent for a cell that is more than text.
+ */
+
+/** @type {(kind: "gap" | "interval") => Column["read"]} */
+const marginOf = (kind) => (row, race, ahead) => {
+  if (isRace(race) && isOut(row)) return (kind === "gap" && condition(row)) || {};
+  const blank = (isRace(race) && race.phase === "countdown") || (kind === "interval" && (!ahead || (!isRace(race) && !row.best_lap_ms)));
+  return blank ? {} : margin(kind, row, ahead, race);
+};
+
+/** @type {Record<string, Column>} */
+const COLUMNS = {
+  pos: { title: "Pos", read: (row) => ({ text: row.pos }) },
+  change: { title: "+/−", needs: "grid", read: placesGained },
+  number: { title: "No", needs: "number", read: (row) => ({ text: row.number }) },
+  class: { title: "Class", needs: "class_pos" },
+  name: { title: "Name" },
+  tyre: { title: "Tyre", needs: "tyre" },
+  lap: { title: "Lap", read: (row) => ({ text: row.lap }) },
+  gap: { title: "Gap", read: marginOf("gap") },
+  interval: { title: "Int", read: marginOf("interval") },
+  sectors: { title: "Sectors" },
+  last: { title: "Last", read: (row, race) => lapTime(row.last_lap_ms, row, race) },
+  best: { title: "Best", read: (row, race) => bestLap(row, race) },
+  stops: { title: "Stops", needs: "stops", read: (row) => ({ text: row.stops }) },
+};
+
+const NAMES = Object.keys(COLUMNS);
+
+/**
+ * The notes beside a name.
+ * @param {Row} row
+ * @returns {Reading[]}
+ */
+function notes(row) {
+  const penaltyMs = (row.penalty?.total_ms ?? 0) + (row.penalty?.at_finish_ms ?? 0);
+  const where = row.status === "finished" ? "FIN" : row.stale && !isOut(row) ? "NO DATA" : "";
+  return [
+    row.pit && !isOut(row) ? { text: "PIT", tone: "pit" } : { text: where, tone: "dim" },
+    { text: penaltyMs ? `${formatDelta(penaltyMs, penaltyMs % 1000 ? 1 : 0)} s` : "", tone: "loss" },
+  ];
+}
+
+/**
+ * @param {string} id
+ * @param {(id: string) => void} onSelect
+ */
+function tableRow(id, onSelect) {
+  const cells = Object.fromEntries(NAMES.map((name) => [name, el("td", `col-${name}`)]));
+  const [full, short, team] = [el("b", "full clip"), el("b", "short clip"), el("span", "team clip")];
+  const tags = [el("span", "note"), el("span", "note")];
+  const [group, tyre, sectors] = [el("span", "chip clip"), el("span", "tyre"), el("div", "sectors")];
+  cells.name.append(el("div", "", el("i", "stripe"), full, short, ...tags, team));
+  cells.class.append(group);
+  cells.tyre.append(tyre);
+  cells.sectors.append(sectors);
+  const syncSectors = keyedList(sectors, () => ({ element: el("span") }));
+  const element = el("tr", "", ...Object.values(cells));
+  element.dataset.id = id;
+  element.tabIndex = 0;
+  element.addEventListener("click", () => onSelect(id));
+  element.addEventListener("keydown", (key) => key.key === "Enter" && onSelect(id));
+
+  /** @type {(row: Row, race: Race, ahead: Row | undefined, shortName: string | undefined) => void} */
+  function update(row, race, ahead, shortName) {
+    for (const name of NAMES) {
+      const reading = COLUMNS[name].read?.(row, race, ahead);
+      if (reading) show(cells[name], reading);
+    }
+    setText(full, row.name);
+    setText(short, shortName);
+    setText(team, row.team);
+    setText(group, row.class_pos ? `${row.class} ${row.class_pos}` : "");
+    notes(row).forEach((note, i) => show(tags[i], note));
+    showTyre(tyre, row.tyre);
+    const { sectors: splits = [], sector: current = Infinity } = row.timing ?? {};
+    syncSectors(splits.map((_, i) => String(i))).forEach(({ element: split }, i) => {
+      show(split, { text: formatTime(splits[i].ms), tone: splits[i].mark });
+      // Until the first split of a lap, all of the lap before is still news.
+      split.classList.toggle("old", row.status === "running" && current > 1 && i + 1 >= current);
+    });
+    element.classList.toggle("out", isOut(row));
+  }
+
+  return { element, cells, update };
+}
+
+/**
+ * Sets the table up, and returns the function that draws it.
+ * @param {(id: string) => void} onSelect
+ */
+export function orderTable(onSelect) {
+  const headings = NAMES.map((name) => el("th", `col-${name}`, COLUMNS[name].title));
+  byId("headings").append(...headings);
+  const syncRows = keyedList(byId("rows"), (id) => tableRow(id, onSelect));
+
+  /** @type {(rows: Row[], race: Race, colours: import("../lib/identity.js").Palette, selected?: string) => void} */
+  return (rows, race, colours, selected) => {
+    const names = shortNames(rows);
+    const absent = Object.values(COLUMNS).map(({ needs }) => !!needs && !rows.some((row) => row[needs]));
+    headings.forEach((heading, k) => heading.toggleAttribute("hidden", absent[k]));
+    byId("table").classList.toggle("many-sectors", (race.sectors ?? 0) > LABELLED_SECTORS);
+    syncRows(rows.map((row) => row.id)).forEach(({ element, cells, update }, i) => {
+      update(rows[i], race, rows[i - 1], names.get(rows[i].id));
+      NAMES.forEach((name, k) => cells[name].toggleAttribute("hidden", absent[k]));
+      colours.paint(element, rows[i]);
+      setData(element, "selected", rows[i].id === selected && "yes");
+    });
+  };
+}

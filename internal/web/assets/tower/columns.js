@@ -1,0 +1,72 @@
+// The tower's columns.
+
+/** @import { Race, Row } from "../../racefeed.js" */
+/** @import { Reading } from "../lib/dom.js" */
+
+import { bestLap, condition, isOut, lapTime, margin, placesGained } from "../lib/field.js";
+import { tag } from "../lib/identity.js";
+import { isRace } from "../lib/session.js";
+
+/**
+ * What a cell may depend on beyond its own row.
+ * @typedef {object} Scene
+ * @property {Race} race
+ * @property {Row[]} rows
+ * @property {Map<string, string>} names
+ * @property {"gap" | "interval"} turn What the column that has both shows now.
+ * @property {string | undefined} statusColumn The one that says PIT and OUT.
+ * @property {boolean} oneClass
+ * @property {number | undefined} precision
+ */
+
+/**
+ * @typedef {object} Column
+ * @property {(row: Row, scene: Scene, ahead?: Row) => Reading} read
+ * @property {(scene: Scene) => string} [heading]
+ * @property {(scene: Scene) => boolean} [wanted] False leaves out a column that this feed has nothing for.
+ * @property {string} [style] Classes of the element that holds the text.
+ */
+
+export const MARGIN_COLUMNS = ["both", "gap", "interval"];
+
+/** @param {keyof Row} field */
+const anyHas = (field) => (/** @type {Scene} */ scene) => scene.rows.some((row) => row[field] !== undefined);
+
+/** @param {Race} race */
+const onGrid = (race) => race.phase === "countdown" && isRace(race);
+
+/**
+ * @param {string} name
+ * @param {(scene: Scene) => "gap" | "interval"} kind
+ * @returns {Column}
+ */
+const marginColumn = (name, kind) => ({
+  heading: (scene) => (onGrid(scene.race) ? "" : kind(scene)),
+  read(row, scene, ahead) {
+    const { race } = scene;
+    // Outside a race the time stands wherever the car is, so the pit lane only colours it.
+    const timed = !isRace(race) && row.best_lap_ms && row.status !== "disqualified";
+    const status = timed ? undefined : condition(row);
+    if (status && name === scene.statusColumn) return status;
+    if (onGrid(race) || (status && isOut(row))) return {};
+    return { tone: row.pit && "pit", ...margin(kind(scene), row, ahead, race, scene.precision) };
+  },
+});
+
+/** @type {Record<string, Column>} */
+export const COLUMNS = {
+  class: { read: (row) => ({ text: row.class }), style: "chip", wanted: (scene) => !scene.oneClass && anyHas("class_pos")(scene) },
+  number: { read: (row) => ({ text: row.number }), wanted: anyHas("number") },
+  code: { read: (row) => ({ text: tag(row) }) },
+  name: { read: (row, scene) => ({ text: scene.names.get(row.id) }) },
+  fullname: { read: (row) => ({ text: row.name }) },
+  team: { read: (row) => ({ text: row.team }), wanted: anyHas("team") },
+  change: { read: placesGained, heading: () => "+/−", wanted: (scene) => isRace(scene.race) },
+  tyre: { read: (row) => ({ text: row.tyre }), style: "tyre", wanted: anyHas("tyre") },
+  stops: { read: (row) => ({ text: row.stops }), heading: () => "Stops", wanted: (scene) => isRace(scene.race) },
+  both: marginColumn("both", (scene) => scene.turn),
+  gap: marginColumn("gap", () => "gap"),
+  interval: marginColumn("interval", () => "interval"),
+  last: { read: (row, { race, precision }) => lapTime(row.last_lap_ms, row, race, precision), heading: () => "Last" },
+  best: { read: (row, { race, precision }) => bestLap(row, race, precision), heading: () => "Best" },
+};
