@@ -394,13 +394,16 @@ int main(int argc, char **argv) {
         SCENE(least), SCENE(every_field), SCENE(clearing), SCENE(comma), SCENE(numbers), SCENE(non_finite),
         SCENE(names), SCENE(big_field), SCENE(brim), SCENE(big_racer), SCENE(guard), SCENE(guard_big_field),
         SCENE(listen_only), SCENE(early), SCENE(unheard), SCENE(mistakes)};
-    int i = 0;
+    int i;
 
     CHECK(argc == 4);
-    while (i < COUNT(scenes) && strcmp(scenes[i].name, argv[1]) != 0) i++;
-    CHECK(i < COUNT(scenes));
-    CHECK(racefeed_open(&feed, argv[2], atoi(argv[3])) == RACEFEED_OK);
-    scenes[i].play();
-    racefeed_close(&feed);
-    return 0;
+    for (i = 0; i < COUNT(scenes); i++) {
+        if (strcmp(scenes[i].name, argv[1]) != 0) continue;
+        CHECK(racefeed_open(&feed, argv[2], atoi(argv[3])) == RACEFEED_OK);
+        scenes[i].play();
+        racefeed_close(&feed);
+        return 0;
+    }
+    fprintf(stderr, "game.c has no scene %s\n", argv[1]);
+    return 1;
 }
