@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,8 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"github.com/racefeedd/racefeedd/bench/internal/proc"
 )
 
 // scenario is one measurement.
@@ -32,6 +35,24 @@ var scenarios = []scenario{
 	{"endurance", (*rig).endurance},
 	{"guard", (*rig).guard},
 	{"recovery", (*rig).recovery},
+}
+
+// quietShare is how much of a core other programs may use without remark.
+const quietShare = 0.1
+
+// measure runs the scenario, and notes in its table if the machine was busy.
+func (s scenario) measure(ctx context.Context, r *rig) (*table, error) {
+	began := time.Now()
+	before, errBefore := proc.OthersCPU()
+	t, err := s.run(r, ctx)
+	after, errAfter := proc.OthersCPU()
+	if err := cmp.Or(err, errBefore, errAfter); err != nil {
+		return nil, err
+	}
+	if share := (after - before).Seconds() / time.Since(began).Seconds(); share > quietShare {
+		t.setting += fmt.Sprintf(" **The machine was busy:** other work took %.0f%% of a core.", 100*share)
+	}
+	return t, nil
 }
 
 func main() {
@@ -67,7 +88,7 @@ func run(opts options, out io.Writer) error {
 		}
 		progress("%s", s.name)
 		began := time.Now()
-		t, err := s.run(r, ctx)
+		t, err := s.measure(ctx, r)
 		switch {
 		case ctx.Err() != nil:
 			return fmt.Errorf("%s: %w", s.name, context.Cause(ctx))
