@@ -40,11 +40,14 @@ func (s *session) giveGo() {
 
 // overrule puts the game's final word in a sample. It can change a status, and
 // holds finishes that the last LapData missed.
-func (c classified) overrule(sample *frame.Sample, race bool) {
+func (c classified) overrule(sample *frame.Sample, race bool, lapsReported int) {
 	result := frame.Result{Pos: frame.Some(c.position), BestLap: positive(c.best)}
-	// Outside a race the game counts laps differently, and its total is no finish time.
+	// Outside a race the game may count fewer laps than were numbered here, which would hide their times.
+	if race || c.laps >= lapsReported {
+		result.Laps = frame.Some(c.laps)
+	}
 	if race {
-		result.Laps, sample.FinishPenalty = frame.Some(c.laps), frame.Some(c.penalty)
+		sample.FinishPenalty = frame.Some(c.penalty)
 		if c.result == finished && c.total > 0 {
 			result.Finish = frame.Some(c.total + c.penalty)
 		}

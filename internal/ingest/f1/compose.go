@@ -160,7 +160,7 @@ func (s *session) appendCar(samples []frame.Sample, i int, fresh bool, ph physic
 		sample.Dist, c.placed = frame.Some(dist-s.head.dist), true
 	}
 	if final.position > 0 {
-		final.overrule(&sample, race)
+		final.overrule(&sample, race, c.watch.lap-1)
 	}
 	return append(samples, sample)
 }
