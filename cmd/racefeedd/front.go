@@ -145,7 +145,8 @@ func (f *front) serve(ctx context.Context, origin api.Origin, player api.Player,
 	defer stop()
 	ticking.Go(func() {
 		metronome(ctx, func(seq int64, now time.Time) {
-			tick(seq, now)
+			// A feed's first tick must not share its number with the last state of waiting.
+			tick(seq+1, now)
 			f.hub.Beat(seq, now)
 		})
 	})

@@ -47,7 +47,7 @@ type channel[S Sink] struct {
 }
 
 func (c *channel[S]) offer(q Query, t *tick) {
-	// At the hand-over from waiting, the hub and the feed can number the same tick.
+	// A delayed channel can come to the same tick twice.
 	if t.epoch == c.epoch && t.seq == c.seq {
 		return
 	}
