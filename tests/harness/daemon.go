@@ -204,5 +204,5 @@ func Await[T any](d *Daemon, route string, condition func(T) bool) (v T) {
 // StateAt waits for the tick that has the race clock at a time.
 func (d *Daemon) StateAt(ms int64) state.Message {
 	d.t.Helper()
-	return Await(d, "/v1/state", func(m state.Message) bool { return m.Race.TMs != nil && *m.Race.TMs == ms })
+	return Await(d, "/v1/state", ClockAt(ms))
 }
