@@ -1,0 +1,31 @@
+# docker build --build-arg VERSION=$(git describe --tags --always) -t racefeedd .
+# docker run -p 8777:8777 -p 20777:20777/udp racefeedd
+
+# Go cross-compiles, so the build needs no emulation for another platform.
+FROM --platform=$BUILDPLATFORM golang:1.26 AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+ARG TARGETARCH
+ARG VERSION=dev
+RUN mkdir -p /out/data && CGO_ENABLED=0 GOOS=linux GOARCH=$TARGETARCH \
+    go build -trimpath -ldflags "-s -w -X main.version=$VERSION" -o /out/racefeedd ./cmd/racefeedd
+
+FROM scratch
+# For NATS over TLS.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/ca-certificates.crt
+COPY --from=build /out/racefeedd /usr/local/bin/racefeedd
+# For --record. A named volume mounted here takes on this owner.
+COPY --from=build --chown=65532:65532 /out/data /data
+COPY LICENSE /LICENSE
+USER 65532:65532
+WORKDIR /data
+
+# A published port does not reach loopback. Unlike flags in CMD, variables
+# outlive a change of command, and the health check reads them too.
+ENV RACEFEEDD_HTTP=:8777 RACEFEEDD_UDP=:20777
+EXPOSE 8777/tcp 20777/udp
+HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["/usr/local/bin/racefeedd", "health"]
+ENTRYPOINT ["/usr/local/bin/racefeedd"]
+CMD ["serve"]
