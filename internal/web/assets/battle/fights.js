@@ -13,6 +13,8 @@ const CLOSER_BY = 0.7;
 const SLACK = 1.25;
 /** Lap times closer than this say nothing about a trend. */
 const LEVEL_MS = 50;
+/** Lap times that differ by more than this share have a stop or a mishap in them, and say nothing either. */
+const MISHAP = 0.04;
 
 /** @typedef {{ahead: Row, behind: Row, ms: number}} Fight */
 
@@ -79,7 +81,8 @@ export function trend({ ahead, behind }) {
   if (rival?.trend) return reading(rival.trend === "closing", `${rival.rate_mps?.toFixed(1)} m/s`);
   if (rival) return { text: `${Math.round(rival.dist_m)} m APART`, tone: "dim" };
   const gainMs = lapGain(behind, ahead);
-  return Math.abs(gainMs) < LEVEL_MS ? {} : reading(gainMs > 0, `${formatTime(Math.abs(gainMs), 2)} s/lap`);
+  const telling = Math.abs(gainMs) >= LEVEL_MS && Math.abs(gainMs) <= MISHAP * (ahead.last_lap_ms ?? 0);
+  return telling ? reading(gainMs > 0, `${formatTime(Math.abs(gainMs), 2)} s/lap`) : {};
 }
 
 /**

@@ -5,6 +5,7 @@
 import { setText } from "./dom.js";
 
 const CLASS_COLOURS = 6;
+const GOLDEN_ANGLE = 137.508;
 const COMPOUNDS = ["soft", "medium", "hard", "intermediate", "wet"];
 
 /** @param {string} text */
@@ -46,6 +47,12 @@ export function shortNames(racers) {
 export const tag = ({ code, number, name }) => code ?? number ?? [...name].slice(0, 3).join("").toUpperCase();
 
 /**
+ * Such as "GTD · 3", in a field that has classes.
+ * @param {Row} row
+ */
+export const classAndPlace = (row) => (row.class_pos ? `${row.class} · ${row.class_pos}` : "");
+
+/**
  * The colours of one field's racers and classes.
  * @param {Row[]} standings
  */
@@ -57,8 +64,9 @@ export function palette(standings) {
     const i = classes.indexOf(racer.class ?? "");
     return i < 0 ? undefined : `var(--class-${(i % CLASS_COLOURS) + 1})`;
   };
+  const colourless = !standings.some((row) => row.color);
   /** @param {Identity} racer */
-  const ofRacer = (racer) => racer.color ?? ofClass(racer) ?? "var(--no-team)";
+  const ofRacer = (racer) => racer.color ?? ofClass(racer) ?? (colourless ? inventColour(racer.team ?? racer.id) : "var(--no-team)");
   return {
     classes,
     ofRacer,
@@ -72,6 +80,15 @@ export function palette(standings) {
 }
 
 /** @typedef {ReturnType<typeof palette>} Palette */
+
+/**
+ * A colour that is always the same for the same text, and far from that of a text that is nearly the same.
+ * @param {string} text
+ */
+function inventColour(text) {
+  const hash = [...text].reduce((sum, letter) => (31 * sum + (letter.codePointAt(0) ?? 0)) % 65521, 0);
+  return `hsl(${Math.round(hash * GOLDEN_ANGLE) % 360} 75% ${60 + 8 * (hash % 3)}%)`;
+}
 
 /** @param {string} colour As #rrggbb. */
 function isDark(colour) {

@@ -11,7 +11,7 @@ const LONGEST_STEP_M = 250;
 /** A car that is only timed at gates gathers at most this many points between two. */
 const LONGEST_TRAIL = 5000;
 /** A bin never grows too sure to be corrected. */
-const HEAVIEST = 30;
+const HEAVIEST = 80;
 /** A car this far from where the lap says it is suggests another circuit; so many bins of that prove it. */
 const ASTRAY_M = 120;
 const ASTRAY_BINS = 100;
@@ -23,6 +23,13 @@ export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 const between = (a, b, share) => [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
 
 const wrap = (/** @type {number} */ bin) => ((bin % BINS) + BINS) % BINS;
+
+/** @param {(Point | undefined)[]} lap */
+const smooth = (lap) => lap.map((point, bin) => {
+  const [back, on] = [lap[wrap(bin - 1)], lap[wrap(bin + 1)]];
+  // The two ends of a course from A to B are not neighbours.
+  return point && back && on && distance(back, on) < LONGEST_STEP_M ? between(point, between(back, on, 0.5), 0.6) : point;
+});
 
 export class Circuit {
   /** @type {(Point | undefined)[]} */
@@ -115,10 +122,7 @@ export class Circuit {
 
   /** The lap from the line, smoothed, with a hole wherever no car has been yet. */
   outline() {
-    return this.#points.map((point, bin) => {
-      const [back, on] = [this.#points[wrap(bin - 1)], this.#points[wrap(bin + 1)]];
-      return point && back && on ? between(point, between(back, on, 0.5), 0.6) : point;
-    });
+    return smooth(smooth(this.#points));
   }
 
   /** @param {number} dist In laps. */

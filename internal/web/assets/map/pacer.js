@@ -7,15 +7,16 @@ const FURTHEST = 0.97;
 
 const fraction = (/** @type {number} */ dist) => Math.round((dist - Math.floor(dist)) * 1000) / 1000;
 
+const sum = (/** @type {number[]} */ values) => values.reduce((total, value) => total + value, 0);
+
 export class Pacer {
   /** Whether the field is timed only at gates, as far as can be told. */
   gated = false;
   #continuous = false;
   /** @type {Map<string, Row>} */
   #last = new Map();
-  /** @type {Map<number | undefined, number>} The lap fraction at which each sector starts. */
-  #starts = new Map();
-  #sectors = 1;
+  /** @type {number[]} The field's best time for each sector, which is its share of the ring. */
+  #bests = [];
 
   /** @param {State} state */
   observe({ race, standings }) {
@@ -25,20 +26,22 @@ export class Pacer {
       return last && last.dist !== row.dist && last.lap === row.lap && last.timing?.sector === row.timing?.sector;
     });
     this.#last = new Map(racing.map((row) => [row.id, row]));
-    this.#sectors = race.sectors ?? 1;
-    this.gated = !this.#continuous && new Set(racing.map((row) => fraction(row.dist ?? 0))).size <= this.#sectors;
-    for (const row of racing) this.#starts.set(row.timing?.sector, fraction(row.dist ?? 0));
+    const { sectors = 1 } = race;
+    this.gated = !this.#continuous && new Set(racing.map((row) => fraction(row.dist ?? 0))).size <= sectors;
+    this.#bests = Array.from({ length: this.gated ? sectors : 0 }, (_, i) =>
+      Math.min(...standings.map((row) => row.timing?.sectors[i]?.best_ms ?? Infinity)));
   }
 
   /**
-   * A racer's distance in laps. Between gates it is an estimate, at the pace of the racer's best for the sector.
+   * How far round the ring a racer is, in laps. Between gates it is an estimate, at the pace of the racer's best for the sector.
    * @param {Row} row
    */
   dist({ dist, timing, status }) {
     const { sector = 0, sector_ms = 0, sectors = [] } = timing ?? {};
-    const usualMs = sectors[sector - 1]?.best_ms;
-    if (!this.gated || dist === undefined || !usualMs || status !== "running") return dist;
-    const end = sector === this.#sectors ? 1 : (this.#starts.get(sector + 1) ?? sector / this.#sectors);
-    return dist + Math.max(0, end - fraction(dist)) * Math.min(FURTHEST, sector_ms / usualMs);
+    const lapMs = sum(this.#bests);
+    if (!this.gated || !Number.isFinite(lapMs) || !sector || status !== "running") return dist;
+    const bestMs = this.#bests[sector - 1];
+    const through = Math.min(FURTHEST, sector_ms / (sectors[sector - 1]?.best_ms ?? bestMs));
+    return (sum(this.#bests.slice(0, sector - 1)) + through * bestMs) / lapMs;
   }
 }

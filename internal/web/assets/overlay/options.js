@@ -13,7 +13,7 @@
 /** @type {Record<string, Option>} */
 const COMMON = {
   theme: { label: "Theme", choices: ["dark", "light"], initial: "dark" },
-  accent: { label: "Accent colour", hint: "e8202f" },
+  accent: { label: "Accent colour", hint: "1f4fe8" },
   scale: { label: "Scale", range: [0.25, 4, 0.05], initial: "1" },
   feed: { label: "Feed", hint: "the live one" },
   delay: { label: "Delay", hint: "such as 30s" },
@@ -38,10 +38,10 @@ export const OVERLAYS = {
   tower: {
     title: "Timing tower",
     about: "The running order with gaps, tyres and flags. A long field pages while the top stays.",
-    size: (chosen) => [Math.max(600, 120 * chosen.list("columns").length), Math.max(1080, 216 + 36 * (chosen.number("rows") ?? 0))],
+    size: (chosen) => [Math.max(660, 130 * chosen.list("columns").length), Math.max(1080, 216 + 36 * (chosen.number("rows") ?? 0))],
     options: {
       columns: {
-        label: "Columns", many: true, initial: "class,number,name,tyre,both",
+        label: "Columns (both: gap and interval in turn)", many: true, initial: "class,number,name,tyre,both",
         choices: ["class", "number", "code", "name", "fullname", "team", "change", "tyre", "stops", "both", "gap", "interval", "last", "best"],
       },
       title: { label: "Title", hint: "the track" },

@@ -30,7 +30,7 @@ export function drawLaps(row, laps, race) {
 }
 
 const syncResults = keyedList(byId("results"), () => {
-  const name = el("span", "clip");
+  const name = el("span");
   const links = ["csv", "json"].map((format) => ({ format, link: el("a", "button", format.toUpperCase()) }));
   return { element: el("li", "", name, ...links.map(({ link }) => link)), name, links };
 });

@@ -58,7 +58,8 @@ function draw() {
   const rows = ofClass(standings, className);
   byId("screen").hidden = !rows.length;
   byId("chart-panel").hidden = !isRace(race) || archivist.isEdge();
-  for (const { element, name } of syncClasses(colours.classes.length ? ["", ...colours.classes] : [])) {
+  const classes = standings.flatMap((row) => (row.class_pos === 1 ? [row.class ?? ""] : []));
+  for (const { element, name } of syncClasses(classes.length ? ["", ...classes] : [])) {
     element.setAttribute("aria-pressed", String(name === className));
   }
   drawTable(rows, race, colours, selected);

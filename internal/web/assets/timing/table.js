@@ -6,7 +6,7 @@
 import { formatDelta, formatTime } from "../../racefeed.js";
 import { byId, el, keyedList, setData, setText, show } from "../lib/dom.js";
 import { bestLap, condition, isOut, lapTime, margin, placesGained } from "../lib/field.js";
-import { shortNames, showTyre } from "../lib/identity.js";
+import { classAndPlace, shortNames, showTyre } from "../lib/identity.js";
 import { isRace } from "../lib/session.js";
 
 /** With more sectors than this, each is only a colour. */
@@ -88,7 +88,7 @@ function tableRow(id, onSelect) {
     setText(full, row.name);
     setText(short, shortName);
     setText(team, row.team);
-    setText(group, row.class_pos ? `${row.class} ${row.class_pos}` : "");
+    setText(group, classAndPlace(row));
     notes(row).forEach((note, i) => show(tags[i], note));
     showTyre(tyre, row.tyre);
     const { sectors: splits = [], sector: current = Infinity } = row.timing ?? {};

@@ -4,7 +4,7 @@
 /** @import { Reading } from "../lib/dom.js" */
 
 import { bestLap, condition, isOut, lapTime, margin, placesGained } from "../lib/field.js";
-import { tag } from "../lib/identity.js";
+import { classAndPlace, tag } from "../lib/identity.js";
 import { isRace } from "../lib/session.js";
 
 /**
@@ -55,13 +55,13 @@ const marginColumn = (name, kind) => ({
 
 /** @type {Record<string, Column>} */
 export const COLUMNS = {
-  class: { read: (row) => ({ text: row.class }), style: "chip", wanted: (scene) => !scene.oneClass && anyHas("class_pos")(scene) },
+  class: { read: (row) => ({ text: classAndPlace(row) }), style: "chip", wanted: (scene) => !scene.oneClass && anyHas("class_pos")(scene) },
   number: { read: (row) => ({ text: row.number }), wanted: anyHas("number") },
   code: { read: (row) => ({ text: tag(row) }) },
   name: { read: (row, scene) => ({ text: scene.names.get(row.id) }) },
   fullname: { read: (row) => ({ text: row.name }) },
   team: { read: (row) => ({ text: row.team }), wanted: anyHas("team") },
-  change: { read: placesGained, heading: () => "+/−", wanted: (scene) => isRace(scene.race) },
+  change: { read: placesGained, heading: () => "+/−", wanted: (scene) => onGrid(scene.race) || (isRace(scene.race) && anyHas("grid")(scene)) },
   tyre: { read: (row) => ({ text: row.tyre }), style: "tyre", wanted: anyHas("tyre") },
   stops: { read: (row) => ({ text: row.stops }), heading: () => "Stops", wanted: (scene) => isRace(scene.race) },
   both: marginColumn("both", (scene) => scene.turn),

@@ -74,6 +74,7 @@ function draw({ race, standings }, fresh) {
     element.style.setProperty("--slot", String(slot));
     // The one that overtakes slides over the other.
     element.style.zIndex = String(rows.length - i);
+    element.classList.toggle("bottom", slot === page.slots - 1);
     element.classList.toggle("away", !shown);
   });
   return true;

@@ -38,7 +38,6 @@ export function towerRow(id, columns) {
         if (name === "tyre") showTyre(values[i], row.tyre);
         else show(values[i], COLUMNS[name].read(row, scene, ahead));
       });
-      element.classList.toggle("leader", !ahead);
       element.classList.toggle("out", isOut(row) || !!row.stale);
       element.classList.toggle("finished", row.status === "finished" && scene.race.phase !== "finished");
       element.classList.toggle("focus", row.id === scene.race.focus);
