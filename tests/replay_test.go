@@ -94,6 +94,14 @@ func TestAReplayIsPausedSoughtAndSpedUp(t *testing.T) {
 	assert.Equal(t, "finished", d.StateAt(22_000).Race.Phase)
 }
 
+func TestALineOverTheLimitIsSkippedAndCounted(t *testing.T) {
+	t.Parallel()
+	d := harness.Start(t, "replay", saved(t, duel(0), duel(100, `"track":"`+strings.Repeat("x", 1<<20)+`"`), duel(200)))
+	assert.Empty(t, d.StateAt(200).Race.Track)
+	logged(t, d, "line 2 is skipped: it is over the limit")
+	assert.Contains(t, d.Get("/metrics").Body, "racefeedd_recording_warnings_total 1\n")
+}
+
 func TestALoopStartsAgainInANewEpoch(t *testing.T) {
 	t.Parallel()
 	viewer := harness.Start(t, "replay", saved(t, duelFrames(0, 22_000)...), "--loop", "--speed", "20").Watch("")

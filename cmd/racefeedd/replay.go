@@ -95,10 +95,15 @@ func serveReplay(ctx context.Context, path string, flags *replayFlags) error {
 			Refused: item.Feed == "", Problems: slices.Concat(item.Problems, more), Unknown: item.Unknown,
 		})
 	}
+	warnings := f.metrics.RecordingWarnings()
+	warn := func(text string) {
+		warnings.Inc()
+		f.log.Warn(path + ": " + text)
+	}
 	player, err := replay.NewPlayer(ctx, replay.PlayerConfig{
 		Options: replay.Options{Feed: flags.feed, Rename: o.rename, Note: note},
 		Source:  source, Speed: flags.speed, From: flags.from, Loop: flags.loop,
-		Epoch: f.epoch, Publish: f.publish, Warn: func(text string) { f.log.Warn(path + ": " + text) },
+		Epoch: f.epoch, Publish: f.publish, Warn: warn,
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -9,8 +9,6 @@ import (
 )
 
 const (
-	// maxPartial is the most datagrams being reassembled. The oldest makes room.
-	maxPartial = 64
 	// fragmentLife is short of the time that a busy sender takes to reuse an id.
 	fragmentLife = 10 * time.Second
 	// fragmentUnit is the granularity of fragment offsets.
@@ -65,7 +63,7 @@ func (r *reassembler) find(p ipPacket, at time.Time) int {
 			return i
 		}
 	}
-	if len(r.partial) == maxPartial {
+	if len(r.partial) == limits.Reassembling {
 		r.partial = slices.Delete(r.partial, 0, 1)
 		r.abandoned++
 	}

@@ -7,17 +7,16 @@ import (
 	"github.com/gopacket/gopacket"
 	"github.com/gopacket/gopacket/layers"
 	"github.com/gopacket/gopacket/pcapgo"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
 const (
 	// snapLength is the longest packet that tcpdump and Wireshark write.
 	snapLength = 262_144
-	// pcapngBytes bounds one packet plus all that the library keeps of a file:
-	// its interfaces and resolved names.
-	pcapngBytes = 8 << 20
 )
 
-var errBlockSize = fmt.Errorf("its blocks exceed the limit of %d bytes", pcapngBytes)
+var errBlockSize = fmt.Errorf("its blocks exceed the limit of %d bytes", limits.PcapngBytes)
 
 // packetFile reads one packet, which is valid until the next call.
 type packetFile func() ([]byte, gopacket.CaptureInfo, layers.LinkType, error)
@@ -39,12 +38,12 @@ func openPcap(in io.Reader, warn func(string)) (format, error) {
 }
 
 func openPcapng(in io.Reader, warn func(string)) (format, error) {
-	allowed := &allowance{r: in, left: pcapngBytes}
+	allowed := &allowance{r: in, left: limits.PcapngBytes}
 	r, err := pcapgo.NewNgReader(allowed, pcapgo.NgReaderOptions{WantMixedLinkType: true})
 	if err != nil {
 		return nil, fmt.Errorf("the pcapng header is damaged: %w", unexpected(err))
 	}
-	room := pcapngBytes
+	room := limits.PcapngBytes
 	return newPackets(func() ([]byte, gopacket.CaptureInfo, layers.LinkType, error) {
 		allowed.left = room
 		kept := r.NInterfaces() + r.NNames()

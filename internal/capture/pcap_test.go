@@ -17,6 +17,8 @@ import (
 	"github.com/gopacket/gopacket/pcapgo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
 func serialize(t testing.TB, parts ...gopacket.SerializableLayer) []byte {
@@ -179,7 +181,7 @@ func TestAnOldFragmentDoesNotJoinANewDatagram(t *testing.T) {
 
 func TestUnfinishedDatagramsAreBoundedAndCounted(t *testing.T) {
 	var packets [][]byte
-	for id := range uint16(maxPartial + 1) {
+	for id := range uint16(limits.Reassembling + 1) {
 		packets = append(packets, fragments4(t, id, "0123456789", 16)[0])
 	}
 	packets = append(packets, fragments4(t, 1, "0123456789", 16)[1], fragments4(t, 0, "0123456789", 16)[1])
@@ -213,7 +215,7 @@ func TestHostileLengthsAreNotBelieved(t *testing.T) {
 		"pcapng packet":     {words(pcapngFile(t), 6, huge+32, 0, 0, 0, huge, huge), make([]byte, 4096)},
 		"pcapng interfaces": {pcapngFile(t), append(bytes.Repeat(words(nil, 1, 20, 1, 0, 20), 999), words(nil, 6, 32, 0, 0, 0, 0, 0, 32)...)},
 	} {
-		supply := bytes.NewReader(bytes.Repeat(c.forever, 2*pcapngBytes/len(c.forever)))
+		supply := bytes.NewReader(bytes.Repeat(c.forever, 2*limits.PcapngBytes/len(c.forever)))
 		got := readFrom(t, io.MultiReader(bytes.NewReader(c.start), supply))
 		assert.Positive(t, supply.Len(), name)
 		require.Len(t, got.warnings, 1, name)

@@ -66,8 +66,16 @@ const (
 	Line = 1 << 20
 	// Inflated is the most bytes read out of one gzipped recording.
 	Inflated = 64 << 30
+	// PcapngBytes bounds one packet of a pcapng file plus all that is kept of
+	// the file: its interfaces and resolved names.
+	PcapngBytes = 8 << 20
+	// Reassembling is the most fragmented datagrams of a capture being joined at
+	// once. The oldest makes room.
+	Reassembling = 64
 	// Roster is the most bytes in a roster file.
 	Roster = 1 << 20
+	// RosterTitleLines is how far down a roster its header is looked for.
+	RosterTitleLines = 100
 	// RecordQueueBytes is the most input that waits for the disk, for each feed.
 	RecordQueueBytes = 32 << 20
 )
@@ -89,6 +97,9 @@ const (
 	Inbound = 4096
 	// Stall is how long a viewer may take nothing before it is dropped.
 	Stall = 10 * time.Second
+	// Ping is how long a viewer may be silent before it is pinged, and Pong how
+	// long it then has to answer.
+	Ping, Pong = 15 * time.Second, 30 * time.Second
 	// HeaderBytes is the most bytes in a request's headers.
 	HeaderBytes = 32 << 10
 	// HeaderTimeout is how long a client has to send its request.

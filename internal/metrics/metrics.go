@@ -116,6 +116,15 @@ func (m *Metrics) WatchLosses(feeds *loop.Feeds, unforwarded func() uint64) {
 	}))
 }
 
+// RecordingWarnings adds a count of what a replay has had to pass over.
+func (m *Metrics) RecordingWarnings() prometheus.Counter {
+	counter := prometheus.NewCounter(prometheus.CounterOpts{
+		Name: prefix + "recording_warnings_total", Help: "Parts of the recording that were damaged or over a limit.",
+	})
+	m.registry.MustRegister(counter)
+	return counter
+}
+
 // WatchRelay adds the figures of the NATS connection.
 func (m *Metrics) WatchRelay(r *relay.Relay) {
 	m.registry.MustRegister(collector(func(s scrape) {

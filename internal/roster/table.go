@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
 const (
 	separators = ",;\t|"
-	// maxTitleLines is how far down the header is looked for.
-	maxTitleLines = 100
 )
 
 // row is a line of the table that has something in it.
@@ -49,7 +49,7 @@ func findTable(text string) (header row, rows []row, err error) {
 		return row{}, nil, errors.New("the file is empty; start it with a header such as number,name,team")
 	}
 	var best *scanner
-	for line, rest := 1, text; rest != "" && best == nil && line <= maxTitleLines; line++ {
+	for line, rest := 1, text; rest != "" && best == nil && line <= limits.RosterTitleLines; line++ {
 		most := 1
 		for _, separator := range []byte(separators) {
 			s := &scanner{rest: rest, line: line, separator: separator}

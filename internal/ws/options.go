@@ -22,11 +22,11 @@ type Options struct {
 	// Default limits.Stall.
 	Stall time.Duration
 	// Ping is how long a WebSocket viewer may be silent before it is pinged,
-	// and an event stream idle before it carries a comment. Default 15 s.
+	// and an event stream idle before it carries a comment. Default limits.Ping.
 	Ping time.Duration
 	// Pong is how long a viewer has to answer a ping before it is dropped. The
 	// ping waits behind all that a slow viewer has yet to read, so too short a
-	// time drops the slow with the dead. Default 30 s.
+	// time drops the slow with the dead. Default limits.Pong.
 	Pong time.Duration
 	// Grace is how long a viewer has to take its close frame and answer it,
 	// and so the longest that one can hold up Shutdown. Default 1 s.
@@ -36,8 +36,8 @@ type Options struct {
 func (o Options) withDefaults() Options {
 	o.MaxClients = cmp.Or(o.MaxClients, limits.Clients)
 	o.Stall = cmp.Or(o.Stall, limits.Stall)
-	o.Ping = cmp.Or(o.Ping, 15*time.Second)
-	o.Pong = cmp.Or(o.Pong, 30*time.Second)
+	o.Ping = cmp.Or(o.Ping, limits.Ping)
+	o.Pong = cmp.Or(o.Pong, limits.Pong)
 	o.Grace = cmp.Or(o.Grace, time.Second)
 	return o
 }
