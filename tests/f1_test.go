@@ -184,9 +184,25 @@ func TestSpaLaunchesAndSpinsArePlausible(t *testing.T) {
 		if id := strconv.Itoa(car.Car); i < 3 {
 			assert.False(t, spun[id], "car %s lost no time, and reached the podium", id)
 		} else if car.Laps < 2 {
-			assert.True(t, spun[id], "car %s crashed out", id)
+			assert.True(t, spun[id], "car %s retired within two laps", id)
 		}
 	}
+}
+
+func TestSpaRunsClockwiseOnTheMap(t *testing.T) {
+	t.Parallel()
+	var lap []state.Row
+	for _, m := range gameTicks(t, spaRace+"-full", "--every", "2s") {
+		if m.Race.Lap == 5 && m.Race.Phase == "running" {
+			lap = append(lap, m.Standings[0])
+		}
+	}
+	twiceArea := 0.0
+	for i, a := range lap {
+		b := lap[(i+1)%len(lap)]
+		twiceArea += *a.X**b.Y - *a.Y**b.X
+	}
+	assert.Negative(t, twiceArea)
 }
 
 // sendGamePackets sends as fast as the daemon takes them, so that its socket drops none.

@@ -128,6 +128,22 @@ func TestF1UnannouncedFormationLapGivesWayToTheRace(t *testing.T) {
 	assert.Equal(t, []int64{6000, 8000, 6000}, r.splits(0, 1))
 }
 
+func TestF1LightsOutOnLapOneRestartsOnlyAFieldThatIsStanding(t *testing.T) {
+	r := newF1Rig(t, 2022, 2)
+	r.start()
+	r.driveTo(10)
+	r.send(r.Event("LGOT"))
+	r.driveTo(19)
+	assert.EqualValues(t, 19_000, *r.state().Race.TMs)
+
+	r.Step(gameFrame)
+	r.stand(time.Second)
+	r.send(r.Event("LGOT"))
+	r.since = 0
+	r.driveTo(21)
+	assert.Equal(t, []any{int64(21_000), []int64{20000}}, []any{*r.state().Race.TMs, r.lapTimes(0)})
+}
+
 func TestF1SafetyCarsSetTheTrackStatus(t *testing.T) {
 	eachF1Format(t, 1, func(t *testing.T, r *f1Rig) {
 		r.start()
@@ -227,6 +243,23 @@ func TestF1QualifyingTimesFlyingLapsAndNotTheWaitBetween(t *testing.T) {
 		assert.Nil(t, r.row(0).Launch)
 		assert.Empty(t, r.problems)
 	})
+}
+
+func TestF1InLapThatEndsInThePitsIsNoLapTime(t *testing.T) {
+	r := newF1Rig(t, 2025, 1)
+	r.qualify()
+	r.driveTo(35)
+	c := &r.Cars[0]
+	c.Lap, c.DriverStatus, c.Pit, c.Current, c.Sector1, c.Sector2, c.Sector = 3, 2, 1, 0, 0, 0, 0
+	r.Step(gameFrame)
+	r.stand(time.Second)
+	assert.Equal(t, []int64{20000}, r.lapTimes(0))
+
+	// Skipping ahead, the game makes up a lap that nobody drove.
+	c.Lap, c.Last = 4, secs(14.5)
+	r.stand(time.Second)
+	assert.Equal(t, []int64{20000, 0, 14500}, r.lapTimes(0))
+	assert.Equal(t, []int64{6000, 8000}, r.splits(0, 2))
 }
 
 func TestF1InvalidLapSetsNoBestAndSparesTheNext(t *testing.T) {

@@ -209,7 +209,8 @@ func TestF1EachRacesRecordingReplaysAlone(t *testing.T) {
 }
 
 // FuzzDecode damages one packet of a short race that has a flashback and an
-// end, and sends any bytes at all beside it.
+// end, and sends any bytes at all beside it. Run it with -fuzzminimizetime 0:
+// shrinking each new packet would otherwise take nearly all the time.
 func FuzzDecode(f *testing.F) {
 	for format := range uint8(7) {
 		g := f1test.NewRace(2020+int(format), 3)

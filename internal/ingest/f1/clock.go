@@ -53,9 +53,10 @@ func (c *clock) announce(forming bool, now time.Duration) {
 	}
 }
 
-// lightsOut takes the event. Restart says that it may not be the race's start.
-func (c *clock) lightsOut(now time.Duration, restart bool) {
-	if !c.gone || (!restart && now-c.zero > falseStartFrom) {
+// lightsOut takes the event. After GO it is a repeat or a red flag's restart,
+// unless the field is on its first grid and what passed for GO was not.
+func (c *clock) lightsOut(now time.Duration, onFirstGrid bool) {
+	if !c.gone || (onFirstGrid && now-c.zero > falseStartFrom) {
 		*c = clock{lit: true, lightsAt: now, watched: c.watched || c.gone}
 	}
 }
@@ -94,7 +95,7 @@ func (c *clock) findGo(now time.Duration, cars []lapData, standing bool) (time.D
 		return 0, false
 	case c.forming:
 		return 0, false
-	case c.formed && !(timed && (zero >= c.formedAt-startSlack || now < c.formedAt)):
+	case c.formed && (!timed || (zero < c.formedAt-startSlack && now >= c.formedAt)):
 		// The lap clocks are still the formation lap's. If the lights are missed
 		// too, the race is on once a car is in the middle of a lap.
 		return now, slices.ContainsFunc(cars, func(d lapData) bool { return d.position == 1 && d.sector == 1 })

@@ -1,14 +1,19 @@
 package f1
 
 import (
+	"math"
 	"slices"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
 )
 
-// redLasts is how long a red flag stands before racing laps show that its end was missed.
-const redLasts = time.Minute
+const (
+	// redLasts is how long a red flag stands before racing laps show that its end was missed.
+	redLasts = time.Minute
+	// creep is how many metres a standing car may seem to move between two packets.
+	creep = 0.05
+)
 
 // compose makes a frame of the game frame gathered so far, and of all that is remembered.
 func (s *session) compose() *frame.Frame {
@@ -65,7 +70,7 @@ func (s *session) shownPhase() frame.Phase {
 // takeLapData reads where the cars are, and from that the clock.
 func (s *session) takeLapData(p *Packet) {
 	var racing []lapData
-	moved, lastLap := false, s.leadLap() >= s.settings.Laps.Value()
+	rolling, moved, lastLap := 0, false, s.leadLap() >= s.settings.Laps.Value()
 	for i := range p.layout.slots {
 		c, d := &s.cars[i], p.lapData(i)
 		if c.present = d.holdsCar(); !c.present {
@@ -77,13 +82,15 @@ func (s *session) takeLapData(p *Packet) {
 		} else {
 			c.claimedFinish = claimed
 		}
-		moved = moved || d.current != c.data.current
+		if moved = moved || d.current != c.data.current; d.result == active && math.Abs(d.totalDistance-c.data.totalDistance) > creep {
+			rolling++
+		}
 		if c.entered, c.data = true, d; d.result == active {
 			racing = append(racing, d)
 		}
 	}
 	// Time is only taken off the clock for a pause that the cars keep too.
-	s.frozen = s.info.paused && !moved
+	s.frozen, s.parked = s.info.paused && !moved, 2*rolling < len(racing)
 	if !s.isRace() {
 		s.clock.gone = true
 		return

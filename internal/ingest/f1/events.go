@@ -24,7 +24,7 @@ func (s *session) takeEvent(p *Packet, at time.Time) (ended bool) {
 		s.redAt, s.wasRed = frame.Some(max(p.time, s.newest.Value().time)), true
 	case startLights, lightsOut:
 		if code == lightsOut && s.isRace() {
-			s.clock.lightsOut(p.time, s.wasRed || s.leadLap() > 1)
+			s.clock.lightsOut(p.time, s.parked && !s.wasRed && s.leadLap() <= 1)
 		}
 		s.redAt = none
 	case safetyCar:

@@ -30,7 +30,8 @@ func (ph physics) of(car int) (m frame.Motion) {
 	}
 	now := ph.motion.motion(car)
 	aheadX, aheadZ := now.heading()
-	m.X, m.Y = frame.Some(now.x), frame.Some(now.z)
+	// Seen from above with x to the right, the game's z runs down the page.
+	m.X, m.Y = frame.Some(now.x), frame.Some(-now.z)
 	m.Forward = frame.Some(now.velocityX*aheadX + now.velocityZ*aheadZ)
 
 	step, ok := ph.step()

@@ -14,6 +14,8 @@ const (
 	newsWaits = 300 * time.Millisecond
 	// endHolds is how far the race must run on after its end to show that it has not ended.
 	endHolds = 2 * time.Second
+	// newRaceBefore is the race clock before which a rewind empties the field.
+	newRaceBefore = time.Second
 )
 
 // session is one session of the game: a race, a qualifying, a practice.
@@ -54,6 +56,8 @@ type progress struct {
 	running bool
 	// frozen says that the game is paused, and the cars with it.
 	frozen bool
+	// parked says that most of the field is standing still.
+	parked bool
 	// jumped says that no LapData has come since the session time jumped.
 	jumped bool
 	cars   [mostCars]car
@@ -161,6 +165,9 @@ func (s *session) rewind(to time.Duration) {
 	s.classification, s.endedAt = nil, frame.Opt[time.Duration]{}
 	if s.redAt.Value() > to {
 		s.redAt, s.wasRed = frame.Opt[time.Duration]{}, false
+	}
+	if s.clock.at(to) < newRaceBefore {
+		s.cars = [mostCars]car{}
 	}
 	for i := range s.cars {
 		s.cars[i].rewind(s.clock.at(to))

@@ -107,7 +107,13 @@ func (w *stopwatch) readLine(r *reading) {
 	case r.race && next:
 		completed = r.lap - 1
 	case r.race && r.result == finished && (newTime || (restarted && w.sector2 > 0)):
-	case !r.race && (newTime && (next || restarted) || next && w.sector2 > 0 && r.last > 0 && r.driverStatus != inGarage):
+	case !r.race && newTime && (next || restarted):
+		if w.sector1 > 0 && (previous.sector1 == 0 || r.at-w.previousAt > r.last) {
+			// The sectors reported so far were of another attempt.
+			completed++
+		}
+	case !r.race && next && w.sector2 > 0 && (previous.current-r.last).Abs() < reportLag:
+		// The same time twice running, and not a lap given up for the garage.
 	default:
 		w.gameLap = r.lap
 		return
