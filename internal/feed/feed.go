@@ -130,7 +130,10 @@ func (o observer) Began(label string, carry *frame.Frame) {
 	o.journal.Begin(first.At, label)
 	if o.applyingF1 {
 		o.openF1(first)
-	} else if carry != nil {
+		return
+	}
+	// What came late or twice behind the held frame went to the race before.
+	if o.unwritten = o.unwritten[:min(1, len(o.unwritten))]; carry != nil {
 		carry.Feed = o.name
 		for _, data := range native.Encode(carry, carrySize) {
 			o.journal.Append(frame.Datagram{At: first.At, From: first.From, Data: data})

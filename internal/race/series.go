@@ -90,7 +90,7 @@ func (s *Series) apply(f *frame.Frame, at time.Time, fingerprint uint64) Outcome
 	switch {
 	case a.duplicate:
 		s.report(frame.Problemf(frame.Duplicate, "the frame came twice; without seq, identical bytes within a second are one frame"))
-		return Outcome{Foreign: at.Sub(s.run.began) < repeatWindow && a.original.Before(s.run.began)}
+		return Outcome{Foreign: !a.original.After(s.run.began)}
 	case newID || s.run == nil:
 		s.begin(f, at, s.regridNext)
 	case !a.lateBySeq:
