@@ -83,6 +83,9 @@ func routes(name string) []string {
 	switch folder, rest, _ := strings.Cut(name, "/"); {
 	case name == "pages/home.html":
 		return []string{"/"}
+	case name == "assets/icon.svg":
+		// A browser asks for this on behalf of any page that names no icon.
+		return []string{"/" + name, "/favicon.ico"}
 	case folder == "pages":
 		return []string{"/" + strings.TrimSuffix(rest, ".html")}
 	case folder == "assets":

@@ -1,0 +1,82 @@
+package web
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// folder makes files that each hold their own name, and returns the "pages" folder among them.
+func folder(t *testing.T, names ...string) string {
+	t.Helper()
+	top := t.TempDir()
+	for _, name := range names {
+		path := filepath.Join(top, filepath.FromSlash(name))
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		require.NoError(t, os.WriteFile(path, []byte(name), 0o600))
+	}
+	return filepath.Join(top, "pages")
+}
+
+func TestUserPagesAreServedWithoutAPolicy(t *testing.T) {
+	handler := newSite(t, folder(t, "pages/index.html", "pages/my tower.html", "pages/cup/index.html", "pages/cup/main.JS"))
+	for route, want := range map[string]string{
+		"/custom/":                "pages/index.html",
+		"/custom/index.html":      "pages/index.html",
+		"/custom/my%20tower.html": "pages/my tower.html",
+		"/custom/cup/":            "pages/cup/index.html",
+	} {
+		response := get(handler, route)
+		assert.Equal(t, want, response.Body.String())
+		assert.Equal(t, "text/html; charset=utf-8", response.Header().Get("Content-Type"))
+		assert.Empty(t, response.Header().Get("Content-Security-Policy"))
+	}
+	assert.Equal(t, "text/javascript; charset=utf-8", get(handler, "/custom/cup/main.JS").Header().Get("Content-Type"))
+	assert.Equal(t, "./cup/?token=x", get(handler, "/custom/cup?token=x").Header().Get("Location"))
+	assert.Equal(t, "./custom/", get(handler, "/custom").Header().Get("Location"))
+}
+
+func TestNothingHiddenOrOutsideTheFolderIsServed(t *testing.T) {
+	handler := newSite(t, folder(t, "secret", "pages/.env", "pages/.git/config", "pages/cup/.key", "pages/cup/page.html"))
+	for _, route := range []string{
+		"../secret", "%2e%2e/secret", "..%2fsecret", "cup/../../secret", `..%5csecret`, `cup%5c.key`, "/secret",
+		".env", "%2eenv", ".git/config", "cup/.key", "cup/", "", "cup/page.html/", "cup/page.html%00",
+	} {
+		assert.Equal(t, http.StatusNotFound, get(handler, "/custom/"+route).Code, route)
+	}
+}
+
+func TestLinksAreFollowedOnlyInsideTheFolder(t *testing.T) {
+	dir := folder(t, "secret", "pages/page.html")
+	for name, target := range map[string]string{"inside": "page.html", "file": "../secret", "up": ".."} {
+		if err := os.Symlink(target, filepath.Join(dir, name)); err != nil {
+			t.Skipf("skipped: this user cannot make symbolic links: %v", err)
+		}
+	}
+	handler := newSite(t, dir)
+	assert.Equal(t, "pages/page.html", get(handler, "/custom/inside").Body.String())
+	assert.Equal(t, http.StatusNotFound, get(handler, "/custom/file").Code)
+	assert.Equal(t, http.StatusNotFound, get(handler, "/custom/up/secret").Code)
+}
+
+func TestARebuiltFolderIsServedAtOnce(t *testing.T) {
+	dir := folder(t, "pages/page.html")
+	handler := newSite(t, dir)
+	etag := get(handler, "/custom/page.html").Header().Get("ETag")
+	require.NoError(t, os.RemoveAll(dir))
+	require.NoError(t, os.Mkdir(dir, 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "page.html"), []byte("new"), 0o600))
+	assert.Equal(t, "new", get(handler, "/custom/page.html", "If-None-Match", etag).Body.String())
+}
+
+func TestAFolderThatIsNotThereIsRefusedAtTheStart(t *testing.T) {
+	dir := folder(t, "pages/page.html")
+	for _, wrong := range []string{"missing", "page.html"} {
+		_, err := New(filepath.Join(dir, wrong))
+		assert.ErrorContains(t, err, wrong)
+	}
+}

@@ -1,0 +1,118 @@
+package browser
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/tests/harness"
+)
+
+func TestHomeSaysWhetherTheGameIsHeard(t *testing.T) {
+	browser := begin(t)
+	g := newGame(t, trio())
+	p := open(browser, t, g.URL("/"), 800, 600)
+	p.shows("#verdict", "No game heard yet")
+	p.mentions("#detail", g.UDP)
+	p.mentions("#checks", "--lan")
+
+	g.Send(`{"t_ms":`)
+	p.shows("#verdict", "Data is being refused")
+	p.mentions("#problems", "Sender "+g.Game().LocalAddr().String())
+
+	require.Equal(t, http.StatusForbidden, g.Get("/v1/state", "Origin", "https://example.com").Status)
+	p.mentions("#problems", "--allow-origin https://example.com")
+
+	g.stepMs = 20
+	harness.Until(t, "the page says that the game is heard", func() bool {
+		g.step()
+		return value[string](p, `words(one("#status"))`) == "Hearing the game Test Ring · 3 racers · running"
+	})
+	p.shows("#verdict", "The game has gone quiet")
+
+	p.excuseOutage()
+	g.Stop(os.Kill)
+	p.shows("#verdict", "racefeedd is not answering")
+}
+
+func TestHomeBuildsAnOverlaysURLAndPreviewsIt(t *testing.T) {
+	browser := begin(t)
+	g := newGame(t, trio())
+	g.runTo(10_000)
+	p := open(browser, t, g.URL("/"), 1000, 900)
+	await(p, `all(".card .url").map((input) => input.value)`,
+		[]string{g.URL("/overlay/tower"), g.URL("/overlay/battle"), g.URL("/overlay/driver"), g.URL("/overlay/map")})
+	await(p, `all("iframe").map((frame) => !!frame.contentDocument.querySelector(".on-air"))`, []bool{true, true, true, true})
+
+	p.fill("#card-tower [name=title]", "Cup & Co")
+	p.click("#card-tower [value=best] + span")
+	await(p, `one("#card-tower .url").value`, g.URL("/overlay/tower?columns=class,number,name,tyre,both,best&title=Cup+%26+Co"))
+	await(p, `one("#card-tower iframe").contentDocument.querySelector("#title").textContent`, "Cup & Co")
+
+	p.run(`navigator.clipboard.writeText = async (text) => { window.copied = text; }`)
+	p.click("#card-battle button")
+	await(p, "window.copied", g.URL("/overlay/battle"))
+
+	p.excuseOutage()
+	p.fill("#card-map [name=delay]", "1h")
+	p.mentions("#card-map .error", "--max-delay")
+}
+
+func TestPagesPassTheTokenOn(t *testing.T) {
+	browser := begin(t)
+	g := newGame(t, trio(), "--token", "a b&c")
+	g.runTo(10_000)
+	stranger := open(browser, t, g.URL("/"), 800, 600).excuse("401")
+	stranger.shows("#verdict", "A token is needed")
+	stranger.fill("[name=token]", "a b&c")
+	stranger.click("#token-form button")
+	stranger.mentions("#feeds", "Test Ring")
+	home := value[string](stranger, "location.href")
+	stranger.visit("about:blank")
+
+	// This page has no excuses, so any request without the token fails the test.
+	p := open(browser, t, home, 1000, 800)
+	await(p, `all("iframe").map((frame) => !!frame.contentDocument.querySelector(".on-air"))`, []bool{true, true, true, true})
+	p.click("#timing")
+	p.shows("#rows .col-name", "Alder", "Birch", "Cedar")
+	await(p, `(await fetch(one("#results a").href)).status`, http.StatusOK)
+	assert.Equal(t, home, value[string](p, `one("#home").href`))
+}
+
+func TestHomeControlsAReplay(t *testing.T) {
+	browser := begin(t)
+	var frames strings.Builder
+	for s := range 3601 {
+		fmt.Fprintf(&frames, `{"t_ms":%d,"racers":[{"id":"a","dist":%g}]}`+"\n", 1000*s, float64(s)/100)
+	}
+	path := filepath.Join(t.TempDir(), "hour.jsonl")
+	require.NoError(t, os.WriteFile(path, []byte(frames.String()), 0o600))
+	d := harness.Start(t, "replay", path)
+	p := open(browser, t, d.URL("/"), 800, 400)
+	p.shows("#verdict, #play", "Replaying hour.jsonl", "Pause")
+	p.shows("#duration", "1:00:00")
+
+	p.click("#play")
+	p.shows("#play", "Play")
+	assert.True(t, harness.JSON[state.Replay](d, "/v1/replay").Paused)
+
+	p.fill("#seek", "600000")
+	d.StateAt(600_000)
+	p.shows("#position", "10:00")
+
+	p.fill("#speed", "5")
+	p.click("#play")
+	harness.Await(d, "/v1/replay", func(r state.Replay) bool { return r.Speed == 5 && !r.Paused && r.PositionMs > 600_000 })
+
+	p.fill("#seek", "3600000")
+	p.shows("#play", "Restart")
+	p.click("#play")
+	harness.Await(d, "/v1/replay", func(r state.Replay) bool { return !r.Ended && r.PositionMs < 600_000 })
+}

@@ -1,0 +1,195 @@
+package browser
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestBattleShowsTheFocusedFightOrTheClosest(t *testing.T) {
+	browser := begin(t)
+	g := newGame(t, trio())
+	g.runTo(10_000)
+	p := open(browser, t, g.URL("/overlay/battle"), 960, 180)
+	const battle = `["#title", "#ahead .plate", "#interval", "#behind .plate"].map((part) => words(one(part)))`
+	lead := []string{"Battle for the lead", "1 Ada Alder", "+1.50", "2 Ben Birch"}
+	second := []string{"Battle for P2", "2 Ben Birch", "+2.70", "3 Cy Cedar"}
+	await(p, battle, lead)
+
+	g.frame["focus"] = "c"
+	g.step()
+	await(p, battle, second)
+	p.visit(g.URL("/overlay/battle?follow=closest"))
+	await(p, battle, lead)
+	p.visit(g.URL("/overlay/battle?racer=ced&within=1"))
+	await(p, battle, second)
+
+	g.cars[2].more["pit"] = true
+	g.step()
+	p.shows("#overlay")
+}
+
+func TestBattleDoesNotFlitBetweenFights(t *testing.T) {
+	browser := begin(t)
+	p := open(browser, t, newGame(t, nil).URL("/overlay/battle"), 960, 180)
+	picks := value[[]string](p, `await import("/assets/battle/fights.js").then(({director}) => {
+		const pick = director(5000);
+		const fight = (pair, ms) => ({ahead: {id: pair[0]}, behind: {id: pair[1]}, ms});
+		return [
+			[0, fight("ab", 500), fight("cd", 600)],
+			[1000, fight("cd", 100), fight("ba", 500)],
+			[9000, fight("cd", 400), fight("ba", 500)],
+			[9200, fight("cd", 300), fight("ba", 500)],
+			[9400, fight("cd", 5100)],
+			[9600, fight("cd", 7000)],
+		].map(([now, ...all]) => pick(all, undefined, now)).map((f) => (f ? f.ahead.id + f.behind.id : ""));
+	})`)
+	assert.Equal(t, []string{"ab", "ba", "ba", "cd", "cd", ""}, picks)
+}
+
+func TestClosingAndSeparatingAreShownOnceConfirmed(t *testing.T) {
+	browser := begin(t)
+	g := newGame(t, trio()[:2])
+	g.runTo(10_000)
+	battle := open(browser, t, g.URL("/overlay/battle"), 960, 180)
+	compact := open(browser, t, g.URL("/overlay/driver?racer=b"), 440, 200)
+	expanded := open(browser, t, g.URL("/overlay/driver?racer=b&mode=expanded"), 440, 600)
+	g.stepMs = 100
+	apart := 40.0
+	move := func(frames int, metres float64) {
+		for range frames {
+			apart += metres
+			g.cars[0].more["x"], g.cars[0].more["y"], g.cars[1].more["x"], g.cars[1].more["y"] = apart, 0, 0, 0
+			g.step()
+		}
+	}
+
+	move(3, -0.5)
+	battle.shows("#trend", "39 m APART")
+	compact.shows("#overlay", "2 Ben Birch Lap 1 / 10 Race 10.3")
+
+	move(7, -0.5)
+	battle.shows("#trend", "CLOSING 5.0 m/s")
+	compact.shows("#overlay", "2 Ben Birch Lap 1 / 10 Race 11.0 CLOSING 5.0 m/s Alder · 35 m")
+
+	move(10, 0.3)
+	battle.shows("#trend", "SEPARATING 3.0 m/s")
+	expanded.shows("#rival", "SEPARATING 3.0 m/s Alder · 38 m")
+	compact.shows("#overlay", "2 Ben Birch Lap 1 / 10 Race 12.0")
+}
+
+func TestDriverDrawsOnlyWhatIsAvailable(t *testing.T) {
+	browser := begin(t)
+	g := newGame(t, trio()[:1])
+	ada := g.cars[0].more
+	p := open(browser, t, g.URL("/overlay/driver?mode=expanded"), 440, 600)
+	g.clockMs, g.stepMs, ada["fwd_mps"] = -200, 200, 0
+	g.runTo(200)
+	p.shows("#overlay", "1 Ada Alder Lap 1 / 10 Race 0.2")
+
+	// Twice 5 km/h at 0.4 s puts the launch half-way through the step.
+	ada["fwd_mps"] = 10 / 3.6
+	g.step()
+	const launch = "Launch 0–5 km/h approx. ~0.30"
+	g.stepMs = 1000
+	g.runTo(12_000)
+	p.shows("#facts div", "Last split S1 first 10.000", launch)
+
+	g.runTo(32_000)
+	ada["penalty_ms"] = 5000
+	g.runTo(34_000)
+	const best, theoretical, penalty = "Best lap 30.000", "Theoretical this run 30.000", "Penalty already in time +5.0"
+	p.shows("#facts div", "Last split S3 first 10.000", "S1 target until best 1.0", "Lap potential 30.000", "Versus best +0.000",
+		best, theoretical, penalty, launch)
+	g.runTo(37_000)
+	p.shows("[data-fact=target]", "S1 target over best +2.0")
+	g.runTo(41_000)
+	p.shows("#facts div", "Last split S1 +5.000 15.000", "S2 target until best 9.0", "Lap potential 35.000", "Versus best +5.000",
+		best, theoretical, penalty, launch)
+	p.shows("#time, #spin", "46.0")
+
+	g.stepMs, ada["speed_mps"], ada["lat_mps"], ada["yaw_rad_s"] = 100, 30, 15, 2.5
+	g.step()
+	p.shows("#spin", "Spin warning")
+}
+
+// carAt is where a car is drawn, in hundredths of the board's side.
+func carAt(id string) string {
+	return `((car, board) => [car.left - board.left, car.top - board.top].map((px) => Math.round(100 * px / board.width)))
+		(one(".car[data-id=` + id + `]").getBoundingClientRect(), one(".board").getBoundingClientRect())`
+}
+
+func TestMapIsARingWithoutPositions(t *testing.T) {
+	browser := begin(t)
+	g := newGame(t, trio())
+	g.runTo(7500)
+	p := open(browser, t, g.URL("/overlay/map"), 520, 560)
+	await(p, `one("#overlay").dataset.shape`, "ring")
+	await(p, carAt("a"), []int{95, 50})
+
+	p.run(`window.glided = new Set(); addEventListener("transitionrun", (e) => e.target.matches(".car") && glided.add(e.target.dataset.id))`)
+	g.cars[2].more["status"] = "retired"
+	g.step()
+	await(p, "[...glided].sort()", []string{"a", "b"})
+	p.shows(".dot", "2", "1")
+}
+
+func TestMapEstimatesCarsBetweenGates(t *testing.T) {
+	browser := begin(t)
+	g := newGame(t, nil)
+	// The sectors take 10 s and 30 s, so 10 s into the second is half-way round.
+	for i, ms := range []int{10_000, 40_000, 50_000} {
+		g.Sendf(`{"t_ms":%d,"gates":2,"racers":[{"id":"a","gate":{"n":%d,"t_ms":%[1]d,"lap":%[3]d,"sector_ms":%d}}]}`,
+			ms, i%2+1, i/2+1, 10_000+20_000*(i%2))
+	}
+	g.Send(`{"t_ms":60000,"racers":[]}`)
+	p := open(browser, t, g.URL("/overlay/map"), 520, 560)
+	await(p, carAt("a"), []int{50, 95})
+}
+
+func TestMapLearnsTheCircuitAndRemembersIt(t *testing.T) {
+	browser := begin(t)
+	var cars []*car
+	for i := range 20 {
+		cars = append(cars, &car{string(rune('a' + i)), int64(i) * 1500, nil})
+	}
+	g := newGame(t, cars)
+	g.stepMs, g.frame["laps"] = 300, 1000
+	g.locate = func(dist float64) (x, y float64) {
+		return 400 * math.Cos(2*math.Pi*dist), 200 * math.Sin(2*math.Pi*dist)
+	}
+	p := open(browser, t, g.URL("/overlay/map"), 520, 560)
+	for value[string](p, `one("#overlay").dataset.shape`) != "circuit" {
+		if g.step(); g.clockMs > 2*g.lapMs {
+			t.Fatal("the circuit is not whole after two laps of a field that is spread all round it")
+		}
+		g.StateAt(g.clockMs)
+	}
+	const roadSize = `((box) => [box.width, box.height].map((side) => Math.round(side / 50)))(one("#road").getBBox())`
+	await(p, roadSize, []int{18, 9})
+
+	// A quarter of the way round is the northern end.
+	g.runTo(g.clockMs - g.clockMs%g.lapMs + g.lapMs + g.lapMs/4)
+	await(p, carAt("a"), []int{50, 5})
+
+	p.visit(g.URL("/overlay/map?rotate=90"))
+	await(p, `one("#overlay").dataset.shape`, "circuit")
+	await(p, roadSize, []int{9, 18})
+}
+
+func TestCircuitIsLearntBetweenGatesAndForgottenWhenWrong(t *testing.T) {
+	browser := begin(t)
+	p := open(browser, t, newGame(t, nil).URL("/overlay/map"), 520, 560)
+	radii := value[[][]int](p, `await import("/assets/map/circuit.js").then(({Circuit}) => {
+		const circuit = new Circuit();
+		return [300, 600].map((radius) => {
+			for (let tick = 0; tick <= 600; tick++) {
+				const angle = 2 * Math.PI * tick / 200;
+				circuit.learn([{id: "a", status: "running", dist: Math.floor(tick / 50) / 4, x: radius * Math.cos(angle), y: radius * Math.sin(angle)}]);
+			}
+			return [...new Set(circuit.outline().map((point) => 10 * Math.round(Math.hypot(...point) / 10)))];
+		});
+	})`)
+	assert.Equal(t, [][]int{{300}, {600}}, radii)
+}
