@@ -311,7 +311,7 @@ static void early(void) {
     int i;
     for (i = 0; i < 20; i++) {
         begin(i, 1);
-        racefeed_end(&feed);
+        end();
         if (i < 10) CHECK(!racefeed_answer(&feed, &g));
     }
     printf("waiting\n");
