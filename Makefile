@@ -2,12 +2,13 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX ?= /usr/local
 # .ci/run passes -race, which needs a C compiler.
 TESTFLAGS ?=
+FUZZTIME ?= 5m
 
 LINT_VERSION := v2.15.0
 LINT := bin/golangci-lint-$(LINT_VERSION)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)"
 
-.PHONY: help build run test lint lint-go lint-js bench soak fuzz dist install clean
+.PHONY: help build run test lint lint-go lint-js lint-c bench soak fuzz dist install clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-8s %s\n", $$1, $$2 }' Makefile
@@ -29,6 +30,24 @@ lint-go: $(LINT)
 
 lint-js: node_modules/.package-lock.json
 	npm run --silent lint
+
+lint-c: ## Lint the C header and its example (needs cppcheck)
+	cppcheck -q --error-exitcode=1 --enable=warning,portability,performance --std=c99 -Isdk/c sdk/c/example.c tests/testdata/csdk/game.c
+
+bench: ## Measure the daemon beside its peers (Linux, two idle cores)
+	cd bench && go run . $(BENCHFLAGS)
+
+soak: ## Abuse a running daemon for ten minutes, on loopback
+	go test -tags soak -count 1 -timeout 20m -v ./tests/soak
+
+fuzz: ## Run each fuzz target for FUZZTIME (default 5m)
+	@set -e; grep -rHo --include '*_test.go' '^func Fuzz[A-Za-z]*' internal | while IFS=': ' read -r file _ target; do \
+		echo "$$target in $$(dirname $$file)"; \
+		go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 0; \
+	done
+
+dist: ## Build the release archives and their checksums in dist/
+	go run ./tools/dist -version $(VERSION)
 
 $(LINT):
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

@@ -97,9 +97,10 @@ const (
 	Inbound = 4096
 	// Stall is how long a viewer may take nothing before it is dropped.
 	Stall = 10 * time.Second
-	// Ping is how long a viewer may be silent before it is pinged, and Pong how
-	// long it then has to answer.
-	Ping, Pong = 15 * time.Second, 30 * time.Second
+	// Ping is how long a viewer may be silent before it is pinged.
+	Ping = 15 * time.Second
+	// Pong is how long it then has to answer.
+	Pong = 30 * time.Second
 	// HeaderBytes is the most bytes in a request's headers.
 	HeaderBytes = 32 << 10
 	// HeaderTimeout is how long a client has to send its request.

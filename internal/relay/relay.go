@@ -73,7 +73,7 @@ func Connect(cfg Config, log *zap.Logger) (*Relay, error) {
 		// A state from before an outage is of no use after it.
 		nats.ReconnectBufSize(-1),
 		nats.ConnectHandler(up), nats.ReconnectHandler(up), nats.DisconnectErrHandler(lost), nats.ReconnectErrHandler(lost),
-		nats.ErrorHandler(func(c *nats.Conn, _ *nats.Subscription, err error) {
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			if !r.down.Swap(true) {
 				log.Warn("NATS reports an error", zap.Error(err))
 			}

@@ -157,7 +157,7 @@ func (f *Field) Rewind(to time.Duration) {
 	}
 	for _, r := range f.racers {
 		r.history.unfall(to)
-		p, ok := r.Tracker.Rewind(to, func() (float64, bool) { return r.history.DistAt(to) })
+		p, ok := r.Rewind(to, func() (float64, bool) { return r.history.DistAt(to) })
 		r.resume(p, ok && !unopened)
 		if r.declaredAt > to {
 			r.declared = frame.Opt[Finish]{}

@@ -12,8 +12,12 @@ import (
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
-// Frame and State return what is wrong with a frame or a state message, or nil.
-var Frame, State = checker(state.FrameSchema), checker(state.StateSchema)
+var (
+	// Frame returns what is wrong with a frame, or nil.
+	Frame = checker(state.FrameSchema)
+	// State returns what is wrong with a state message, or nil.
+	State = checker(state.StateSchema)
+)
 
 func checker(text []byte) func(string) error {
 	compile := sync.OnceValues(func() (*jsonschema.Schema, error) {
