@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/gob"
 	"fmt"
+	"io"
 	"net/netip"
 	"os"
 
@@ -32,13 +33,13 @@ func actAsChild() {
 	var err error
 	switch role(os.Getenv(roleVariable)) {
 	case asWriteLoop:
-		err = withInput(peer.WriteLoop)
+		err = withScript(peer.WriteLoop)
 	case asCentrifuge:
-		err = withInput(peer.Centrifuge)
+		err = withScript(peer.Centrifuge)
 	case asEcho:
 		err = peer.Echo()
 	case asEndurance:
-		err = withInput(endure)
+		err = endure(gob.NewDecoder(os.Stdin))
 	default:
 		return
 	}
@@ -49,28 +50,26 @@ func actAsChild() {
 	os.Exit(0)
 }
 
-func withInput[T any](act func(T) error) error {
-	var input T
-	if err := gob.NewDecoder(os.Stdin).Decode(&input); err != nil {
+func withScript(serve func(peer.Script) error) error {
+	var script peer.Script
+	if err := gob.NewDecoder(os.Stdin).Decode(&script); err != nil {
 		return err
 	}
-	return act(input)
+	return serve(script)
 }
 
-// startChild runs this program in a role, on the server's core. input may be nil.
-func (r *rig) startChild(ctx context.Context, as role, input any) (*proc.Child, error) {
-	var stdin bytes.Buffer
-	if input != nil {
-		if err := gob.NewEncoder(&stdin).Encode(input); err != nil {
-			return nil, err
-		}
-	}
-	return proc.Command{Path: "/proc/self/exe", Env: []string{roleVariable + "=" + string(as)}, Stdin: &stdin, Cores: r.serverCore}.Start(ctx)
+// startChild runs this program in a role, on the server's core.
+func (r *rig) startChild(ctx context.Context, as role, stdin io.Reader) (*proc.Child, error) {
+	return proc.Command{Path: "/proc/self/exe", Env: []string{roleVariable + "=" + string(as)}, Stdin: stdin, Cores: r.serverCore}.Start(ctx)
 }
 
 // startPeer also waits until the child listens.
-func (r *rig) startPeer(ctx context.Context, as role, input any) (*proc.Child, netip.AddrPort, error) {
-	child, err := r.startChild(ctx, as, input)
+func (r *rig) startPeer(ctx context.Context, as role, script peer.Script) (*proc.Child, netip.AddrPort, error) {
+	var stdin bytes.Buffer
+	if err := gob.NewEncoder(&stdin).Encode(script); err != nil {
+		return nil, netip.AddrPort{}, err
+	}
+	child, err := r.startChild(ctx, as, &stdin)
 	if err != nil {
 		return nil, netip.AddrPort{}, err
 	}

@@ -7,16 +7,10 @@ import (
 	"context"
 	"encoding/gob"
 	"fmt"
-	"os"
+	"io"
 	"time"
 
-	"github.com/racefeedd/racefeedd/bench/internal/proc"
-	"github.com/racefeedd/racefeedd/internal/feed"
-	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/hub"
-	"github.com/racefeedd/racefeedd/internal/limits"
-	"github.com/racefeedd/racefeedd/internal/race"
-	"github.com/racefeedd/racefeedd/internal/state"
 )
 
 const (
@@ -36,7 +30,10 @@ type endured struct {
 func span(length time.Duration) time.Duration { return min(time.Hour, length/2) }
 
 func (r *rig) endurance(ctx context.Context) (*table, error) {
-	child, err := r.startChild(ctx, asEndurance, r.enduranceRace)
+	frames, sender := io.Pipe()
+	defer frames.Close()
+	go func() { sender.CloseWithError(sendRace(gob.NewEncoder(sender), r.enduranceRace)) }()
+	child, err := r.startChild(ctx, asEndurance, frames)
 	if err != nil {
 		return nil, err
 	}
@@ -57,55 +54,20 @@ func (r *rig) endurance(ctx context.Context) (*table, error) {
 	return t, nil
 }
 
-// endure runs a race as fast as it can, with arrival times of its own making.
-func endure(length time.Duration) error {
+// timedFrame is a frame and its race clock.
+type timedFrame struct {
+	T    time.Duration
+	Data []byte
+}
+
+// sendRace writes a race's length, and then a frame for each tick.
+func sendRace(out *gob.Encoder, length time.Duration) error {
 	g := game{cars: enduranceCars, hz: int(hub.FullRate), datagramBytes: wholeBytes}
-	f, start, self := feed.New(frame.DefaultFeed), time.Now(), proc.Self()
-	delayed := hub.New[hub.Sink](hub.Config{MaxDelay: limits.Delay}, nil)
-	var parser feed.Parser
-	var m *state.Message
-	var e endured
-	for t := time.Duration(0); t < length; {
+	err := out.Encode(length)
+	for t := time.Duration(0); t < length && err == nil; {
 		var datagrams [][]byte
 		t, datagrams = g.next()
-		in := parser.Parse(frame.Datagram{At: start.Add(t), Data: datagrams[0]})
-		if len(in.Problems) > 0 {
-			return fmt.Errorf("at %v: %w", t, in.Problems[0])
-		}
-
-		before, errBefore := self.CPU()
-		outcome := f.Apply(&in)
-		m = f.Snapshot(in.At, race.EventsLinger, nil)
-		after, errAfter := self.CPU()
-		if err := cmp.Or(errBefore, errAfter); err != nil {
-			return err
-		}
-		if len(outcome.Problems) > 0 {
-			return fmt.Errorf("at %v: %w", t, outcome.Problems[0])
-		}
-
-		switch {
-		case t > 0 && t <= span(length):
-			e.First += after - before
-		case t > length-span(length):
-			e.Last += after - before
-		default:
-			continue
-		}
-		// The delay buffer and the encoder's garbage belong in the peak. They do
-		// not grow with the race, so the hours between can do without them.
-		if _, err := delayed.Publish(m, in.At); err != nil {
-			return err
-		}
+		err = out.Encode(timedFrame{t, datagrams[0]})
 	}
-	if m.Race.Run != 1 || m.Race.Phase != state.PhaseRunning || len(m.Standings) != enduranceCars {
-		return fmt.Errorf("the race did not last: it ended as %+v", m.Race)
-	}
-
-	peak, err := self.PeakBytes()
-	if err != nil {
-		return err
-	}
-	ticks := span(length) / state.Tick
-	return gob.NewEncoder(os.Stdout).Encode(endured{First: e.First / ticks, Last: e.Last / ticks, PeakBytes: peak, Laps: m.Race.Lap})
+	return err
 }

@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/racefeedd/racefeedd/bench/internal/peer"
 	"github.com/racefeedd/racefeedd/bench/internal/stats"
 	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/state"
@@ -38,7 +39,7 @@ func (r *rig) roundTrips(ctx context.Context, cars int) (ownMs, echoMs []float64
 		return nil, nil, err
 	}
 	defer d.Stop()
-	echo, echoAddress, err := r.startPeer(ctx, asEcho, nil)
+	echo, echoAddress, err := r.startPeer(ctx, asEcho, peer.Script{})
 	if err != nil {
 		return nil, nil, err
 	}
