@@ -81,7 +81,7 @@ func TestPagesPassTheTokenOn(t *testing.T) {
 	p := open(browser, t, home, 1000, 800)
 	await(p, `all("iframe").map((frame) => !!frame.contentDocument.querySelector(".on-air"))`, []bool{true, true, true, true})
 	p.click("#timing")
-	p.shows("#rows .col-name", "Alder", "Birch", "Cedar")
+	p.shows("#rows .col-name", "Ada Alder", "Ben Birch", "Cy Cedar")
 	await(p, `(await fetch(one("#results a").href)).status`, http.StatusOK)
 	assert.Equal(t, home, value[string](p, `one("#home").href`))
 }

@@ -38,7 +38,7 @@ function drawClock(row, race) {
   const lap = row.lap ? `Lap ${row.lap}${race.laps ? ` / ${race.laps}` : ""}` : "";
   const ms = isRace(race) ? (row.finish_ms ?? row.timing?.race_ms) : row.timing?.lap_ms;
   show(byId("lap"), condition(row) ?? { text: home ? "Finished" : race.phase === "countdown" ? "On the grid" : lap });
-  setText(byId("time-label"), ms === undefined ? "" : isRace(race) ? "Race" : "Lap");
+  setText(byId("time-label"), ms === undefined ? "" : isRace(race) ? "Race" : "Time");
   setText(byId("time"), formatTime(ms, precision ?? (home ? 3 : 1)));
 }
 

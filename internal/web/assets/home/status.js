@@ -44,6 +44,6 @@ export function drawAccount(feeds, ingest) {
   drawProblems((ingest ? problems(ingest) : []).map(({ id, title, text, when }) => [id, title, text, when]));
   drawFeeds(feeds.map(({ feed, live, racers, race }) => [feed, feed, race.track, racers, live ? race.phase : "quiet"]));
   drawSenders((ingest?.senders ?? []).map(({ addr, format, rate_hz, ago_ms, refused }) => [
-    addr, addr, format, rate_hz ? `${Math.round(rate_hz)} Hz` : ago(ago_ms), refused,
+    addr, addr, format, rate_hz ? `${Math.round(rate_hz)}/s` : ago(ago_ms), refused,
   ]));
 }

@@ -5,7 +5,8 @@
 import { address, ask } from "../lib/daemon.js";
 
 /** @typedef {{lap: number, ms?: number, t_ms?: number, gap_ms?: number, invalid?: boolean, splits: {sector: number, ms: number}[]}} Lap */
-/** @typedef {{laps: Map<string, Lap[]>, races: Race[], events?: RaceEvent[]}} Archive */
+/** @typedef {{laps: Map<string, Lap[]>, races: Race[]}} Archive */
+/** @typedef {{laps?: Archive["laps"], races: Race[], events?: RaceEvent[]}} News What is absent has not changed. */
 
 const SHORTEST_PAUSE_MS = 2000;
 /** A long race's laps are megabytes, so they are asked for less often. */
@@ -14,7 +15,7 @@ const PAUSE_PER_LAP_MS = 2;
 /**
  * Keeps an archive up to date with a feed.
  * @param {Connection} feed
- * @param {(archive: Archive) => void} onChange
+ * @param {(news: News) => void} onChange
  */
 export function followArchive(feed, onChange) {
   /** @type {string | undefined} */
@@ -43,7 +44,7 @@ export function followArchive(feed, onChange) {
     const racers = laps.racers;
     notBefore = performance.now() + Math.max(SHORTEST_PAUSE_MS, PAUSE_PER_LAP_MS * racers.flatMap((racer) => racer.laps).length);
     onChange({
-      laps: new Map(racers.map((racer) => [racer.id, racer.laps.filter(past)])),
+      laps: sameRun ? new Map(racers.map((racer) => [racer.id, racer.laps.filter(past)])) : undefined,
       races: races.races,
       events: withEvents ? events.events.filter(past) : undefined,
     });

@@ -62,14 +62,15 @@ function ticks(from, to, steps, most) {
  */
 export function drawChart(lines, range, colours, selected) {
   const chart = byId("chart");
-  byId("chart-empty").hidden = lines.length > 0;
-  chart.toggleAttribute("hidden", !lines.length);
-  if (!lines.length) return chart.replaceChildren();
+  const drawable = lines.some((line) => line.points.length > 1);
+  byId("chart-empty").hidden = drawable;
+  chart.toggleAttribute("hidden", !drawable);
+  if (!drawable) return chart.replaceChildren();
 
   const { width, height } = chart.getBoundingClientRect();
   const [plotWidth, plotHeight] = [Math.max(1, width - PAD.left - PAD.right), Math.max(1, height - PAD.top - PAD.bottom)];
   const first = Math.min(...lines.map((line) => line.points[0][0]));
-  const last = Math.max(first + 1, ...lines.map((line) => end(line)[0]));
+  const last = Math.max(...lines.map((line) => end(line)[0]));
   const depth = depthOf(lines, range);
   const x = (/** @type {number} */ lap) => Math.round(10 * (PAD.left + (plotWidth * (lap - first)) / (last - first))) / 10;
   const y = (/** @type {number} */ gap) => Math.round(10 * (PAD.top + (plotHeight * gap) / depth)) / 10;

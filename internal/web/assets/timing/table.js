@@ -46,6 +46,23 @@ const COLUMNS = {
 const NAMES = Object.keys(COLUMNS);
 
 /**
+ * What is given up, in order, and the width of the name column below which it goes.
+ * @type {[className: string, pixels: number][]}
+ */
+const ECONOMIES = [["no-teams", 270], ["no-extras", 180], ["sector-bars", 150]];
+const phone = matchMedia("(max-width: 767px)");
+
+/**
+ * Makes room for names. A media query cannot, since which columns there are depends on the feed.
+ * @param {HTMLElement} nameHeading
+ */
+function economise(nameHeading) {
+  const { classList } = byId("table");
+  classList.remove(...ECONOMIES.map(([name]) => name));
+  for (const [name, pixels] of ECONOMIES) classList.toggle(name, phone.matches || nameHeading.offsetWidth < pixels);
+}
+
+/**
  * The notes beside a name.
  * @param {Row} row
  * @returns {Reading[]}
@@ -111,6 +128,7 @@ export function orderTable(onSelect) {
   const headings = NAMES.map((name) => el("th", `col-${name}`, COLUMNS[name].title));
   byId("headings").append(...headings);
   const syncRows = keyedList(byId("rows"), (id) => tableRow(id, onSelect));
+  let layout = "";
 
   /** @type {(rows: Row[], race: Race, colours: import("../lib/identity.js").Palette, selected?: string) => void} */
   return (rows, race, colours, selected) => {
@@ -124,5 +142,8 @@ export function orderTable(onSelect) {
       colours.paint(element, rows[i]);
       setData(element, "selected", rows[i].id === selected && "yes");
     });
+    const before = layout;
+    layout = [innerWidth, rows.length, ...absent].join();
+    if (layout !== before) economise(headings[NAMES.indexOf("name")]);
   };
 }
