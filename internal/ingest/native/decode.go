@@ -102,14 +102,14 @@ func (d *Decoder) frame(f *frame.Frame) bool {
 	if bytes.HasPrefix(d.data, []byte("{\x00")) {
 		d.err = frame.Problemf(frame.Malformed, "the text is UTF-16; send UTF-8")
 	}
-	usable, timed := true, false
+	usable, timed, v := true, false, &field{d: d}
 	for first := true; d.more(first, '}'); first = false {
 		key := d.key()
 		if string(key) == "racers" && d.peek() == '[' {
 			d.racers()
 			continue
 		}
-		v := field{token: d.member(key), d: d, key: key}
+		v.key, v.token = key, d.member(key)
 		switch string(key) {
 		case "t_ms":
 			timed = true
@@ -132,7 +132,7 @@ func (d *Decoder) frame(f *frame.Frame) bool {
 	return usable && timed
 }
 
-func (f field) clock(t *time.Duration) bool {
+func (f *field) clock(t *time.Duration) bool {
 	v, ok := f.number()
 	switch {
 	case !ok || !frame.Finite(v):
@@ -146,7 +146,7 @@ func (f field) clock(t *time.Duration) bool {
 	return false
 }
 
-func (d *Decoder) frameField(f *frame.Frame, v field) {
+func (d *Decoder) frameField(f *frame.Frame, v *field) {
 	switch string(v.key) {
 	case "race_id":
 		f.RaceID = v.name()
@@ -191,7 +191,7 @@ func (d *Decoder) frameField(f *frame.Frame, v field) {
 	}
 }
 
-func (f field) seq() frame.Opt[int64] {
+func (f *field) seq() frame.Opt[int64] {
 	if b, ok := f.label(); ok {
 		if n, err := strconv.ParseInt(string(b), 10, 64); err == nil {
 			return frame.Some(n)
@@ -203,7 +203,7 @@ func (f field) seq() frame.Opt[int64] {
 	return frame.Opt[int64]{}
 }
 
-func (f field) gates() frame.Opt[[]float64] {
+func (f *field) gates() frame.Opt[[]float64] {
 	var gates []float64
 	if f.kind == nested && f.bytes[0] == '[' {
 		list := scanner{data: f.bytes}

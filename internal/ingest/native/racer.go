@@ -50,10 +50,10 @@ func (d *Decoder) racers() {
 
 // racer reads one racer and reports whether it can be used.
 func (d *Decoder) racer(s *frame.Sample) bool {
-	usable := true
+	usable, v := true, &field{d: d}
 	for first := true; d.more(first, '}'); first = false {
 		key := d.key()
-		v := field{token: d.member(key), d: d, key: key}
+		v.key, v.token = key, d.member(key)
 		switch string(key) {
 		case "id":
 			id := v.name()
@@ -78,7 +78,7 @@ func (d *Decoder) racer(s *frame.Sample) bool {
 	return usable
 }
 
-func (d *Decoder) racerField(s *frame.Sample, v field) {
+func (d *Decoder) racerField(s *frame.Sample, v *field) {
 	switch string(v.key) {
 	case "x":
 		s.X = v.measure()
@@ -144,7 +144,7 @@ func (d *Decoder) racerField(s *frame.Sample, v field) {
 }
 
 // pedal reads a measure that may also be a boolean.
-func (f field) pedal() frame.Opt[float64] {
+func (f *field) pedal() frame.Opt[float64] {
 	switch pressed, ok := f.boolean(); {
 	case !ok:
 		return f.measure()
@@ -156,7 +156,7 @@ func (f field) pedal() frame.Opt[float64] {
 
 // members calls read for each member of an object. It reports false, with a
 // complaint, if the value is no object or is broken.
-func (f field) members(in, example string, read func(field) (known bool)) bool {
+func (f *field) members(in, example string, read func(field) (known bool)) bool {
 	if f.kind != nested || f.bytes[0] != '{' {
 		f.complain(frame.BadField, "send an object such as "+example)
 		return false
@@ -174,7 +174,7 @@ func (f field) members(in, example string, read func(field) (known bool)) bool {
 	return s.err == nil
 }
 
-func (f field) gate() (none frame.Opt[frame.Gate]) {
+func (f *field) gate() (none frame.Opt[frame.Gate]) {
 	if f.isNull() {
 		return none
 	}
@@ -211,7 +211,7 @@ func (f field) gate() (none frame.Opt[frame.Gate]) {
 	return frame.Some(g)
 }
 
-func (f field) finalWord() frame.Opt[frame.Result] {
+func (f *field) finalWord() frame.Opt[frame.Result] {
 	if f.isNull() {
 		return frame.Null[frame.Result]()
 	}

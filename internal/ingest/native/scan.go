@@ -86,6 +86,15 @@ func (s *scanner) key() []byte {
 		s.fail("a field name in double quotes")
 		return nil
 	}
+	// Nearly every name is already in lower case, with its colon right behind it.
+	rest, n := s.data[s.pos+1:], 0
+	for n < len(rest) && rest[n] >= '_' {
+		n++
+	}
+	if n+1 < len(rest) && rest[n] == '"' && rest[n+1] == ':' {
+		s.pos += n + len(`"":`)
+		return rest[:n]
+	}
 	key := s.text()
 	if s.peek() != ':' {
 		s.fail("a colon")
@@ -125,19 +134,20 @@ func (s *scanner) value() token {
 		s.skipNested()
 		return token{nested, s.data[start:s.pos]}
 	}
-	for s.pos < len(s.data) && !endsBare[s.data[s.pos]] {
-		s.pos++
+	rest, n := s.data[start:], 0
+	for n < len(rest) && !endsBare[rest[n]] {
+		n++
 	}
-	if s.pos == start {
+	if s.pos += n; n == 0 {
 		s.fail("a value")
 	}
-	return token{bare, s.data[start:s.pos]}
+	return token{bare, rest[:n]}
 }
 
 // skipText moves past a quoted text and reports whether it has escapes.
 func (s *scanner) skipText() (escaped bool) {
-	for i := s.pos + 1; i < len(s.data); i++ {
-		switch s.data[i] {
+	for data, i := s.data, s.pos+1; i < len(data); i++ {
+		switch data[i] {
 		case '"':
 			s.pos = i + 1
 			return escaped

@@ -2,9 +2,11 @@ package native
 
 import (
 	"bytes"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -37,6 +39,9 @@ func clip(b []byte) string {
 // non-finite value give NaN.
 func (t token) number() (float64, bool) {
 	b := t.bytes
+	if v, ok := shortDecimal(b); ok {
+		return v, true
+	}
 	if t.kind == text {
 		b = bytes.TrimSpace(b)
 	}
@@ -60,11 +65,43 @@ func (t token) number() (float64, bool) {
 	return 0, false
 }
 
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// shortDecimal reads a number such as -12.345, of up to 15 characters, in a
+// quarter of ParseFloat's time. Its digits and its power of ten are both exact
+// in a float64, so their quotient is rounded as ParseFloat would round it.
+func shortDecimal(b []byte) (float64, bool) {
+	if len(b) == 0 || len(b) >= len(powersOfTen) || !isDigit(b[len(b)-1]) {
+		return 0, false
+	}
+	sign := 1.0
+	if b[0] == '-' {
+		sign, b = -1, b[1:]
+	}
+	var digits int64
+	decimals := 0
+	for i, c := range b {
+		switch {
+		case isDigit(c):
+			digits = 10*digits + int64(c-'0')
+		case c == '.' && decimals == 0:
+			decimals = len(b) - 1 - i
+		default:
+			return 0, false
+		}
+	}
+	return sign * float64(digits) / powersOfTen[decimals], true
+}
+
 func (t token) boolean() (value, ok bool) {
 	switch {
+	case string(t.bytes) == "true":
+		return true, true
+	case string(t.bytes) == "false", string(t.bytes) == "0":
+		return false, true
 	case bytes.EqualFold(t.bytes, []byte("true")), string(t.bytes) == "1":
 		return true, true
-	case bytes.EqualFold(t.bytes, []byte("false")), string(t.bytes) == "0":
+	case bytes.EqualFold(t.bytes, []byte("false")):
 		return false, true
 	}
 	return false, false
@@ -91,7 +128,7 @@ type field struct {
 	key []byte
 }
 
-func (f field) complain(cause frame.Cause, advice string) {
+func (f *field) complain(cause frame.Cause, advice string) {
 	f.d.report(frame.Problemf(cause, "%s%s is %s; %s", f.in, f.key, f.token, advice))
 }
 
@@ -99,7 +136,7 @@ const wantNumber = "send a number with a decimal point"
 
 // measure reads a physical value. One that cannot be read counts as not
 // finite, so that the policies that need it fail closed.
-func (f field) measure() frame.Opt[float64] {
+func (f *field) measure() frame.Opt[float64] {
 	v, ok := f.number()
 	if !ok {
 		f.complain(frame.BadField, wantNumber)
@@ -110,7 +147,7 @@ func (f field) measure() frame.Opt[float64] {
 
 // within reads a number from lo to hi. Null clears it, and one that is not
 // finite says nothing.
-func (f field) within(lo, hi float64) frame.Opt[float64] {
+func (f *field) within(lo, hi float64) frame.Opt[float64] {
 	v, ok := f.number()
 	switch {
 	case !ok:
@@ -135,7 +172,7 @@ func convert[T, U any](o frame.Opt[T], to func(T) U) frame.Opt[U] {
 	return frame.Opt[U]{}
 }
 
-func (f field) count(most int) frame.Opt[int] {
+func (f *field) count(most int) frame.Opt[int] {
 	v := f.within(0, float64(most))
 	if v.Value() != math.Trunc(v.Value()) {
 		f.complain(frame.BadField, "send a whole number")
@@ -146,7 +183,7 @@ func (f field) count(most int) frame.Opt[int] {
 
 const clockMillis = float64(limits.Clock / time.Millisecond)
 
-func (f field) span() frame.Opt[time.Duration] {
+func (f *field) span() frame.Opt[time.Duration] {
 	return convert(f.within(0, clockMillis), frame.Millis)
 }
 
@@ -158,7 +195,7 @@ func orCleared[T int | time.Duration](o frame.Opt[T]) frame.Opt[T] {
 	return o
 }
 
-func (f field) flag() frame.Opt[bool] {
+func (f *field) flag() frame.Opt[bool] {
 	if v, ok := f.boolean(); ok {
 		return frame.Some(v)
 	}
@@ -170,7 +207,7 @@ func (f field) flag() frame.Opt[bool] {
 }
 
 // name reads something that identifies, and so must be taken whole or not at all.
-func (f field) name() frame.Opt[string] {
+func (f *field) name() frame.Opt[string] {
 	b, ok := f.label()
 	switch {
 	case f.isNull(), ok && len(b) == 0:
@@ -188,7 +225,10 @@ func (f field) name() frame.Opt[string] {
 }
 
 // caption reads display text, keeping as much of it as can be shown.
-func (f field) caption() frame.Opt[string] {
+func (f *field) caption() frame.Opt[string] {
+	if known, ok := f.d.texts[string(f.bytes)]; ok && f.kind == text {
+		return frame.Some(known)
+	}
 	if f.kind == text && !utf8.Valid(f.bytes) {
 		f.complain(frame.BadField, "send UTF-8")
 		f.bytes = bytes.ToValidUTF8(f.bytes, []byte("\uFFFD"))
@@ -200,31 +240,35 @@ func (f field) caption() frame.Opt[string] {
 	return f.name()
 }
 
-func (f field) color() frame.Opt[string] {
+func (f *field) color() frame.Opt[string] {
 	if f.isNull() || len(f.bytes) == 0 {
 		return frame.Null[string]()
 	}
-	hex := bytes.TrimPrefix(f.bytes, []byte("#"))
-	if f.kind != text || len(hex) != 6 || len(bytes.TrimLeft(hex, "0123456789abcdefABCDEF")) > 0 {
+	digits := bytes.TrimPrefix(f.bytes, []byte("#"))
+	var rgb [3]byte
+	if _, err := hex.AppendDecode(rgb[:0], digits); f.kind != text || len(digits) != 2*len(rgb) || err != nil {
 		f.complain(frame.BadField, `send "#rrggbb"`)
 		return frame.Opt[string]{}
 	}
-	return frame.Some(f.d.intern(append([]byte("#"), hex...)))
+	return frame.Some(f.d.intern(append([]byte("#"), digits...)))
 }
 
 var wordBreaks = strings.NewReplacer(" ", "_", "-", "_")
 
 // choice reads one of a set of words, in any case.
-func choice[T ~string](f field, words ...T) frame.Opt[T] {
+func choice[T ~string](f *field, words ...T) frame.Opt[T] {
 	if f.isNull() {
 		return frame.Null[T]()
 	}
-	got := wordBreaks.Replace(strings.ToLower(string(bytes.TrimSpace(f.bytes))))
 	for _, word := range words {
-		if got == string(word) {
+		if string(f.bytes) == string(word) {
 			return frame.Some(word)
 		}
 	}
-	f.complain(frame.BadField, fmt.Sprintf("send one of %v", words))
+	got := wordBreaks.Replace(strings.ToLower(string(bytes.TrimSpace(f.bytes))))
+	if i := slices.Index(words, T(got)); i >= 0 {
+		return frame.Some(words[i])
+	}
+	f.complain(frame.BadField, fmt.Sprintf("send one of %v", slices.Clone(words)))
 	return frame.Opt[T]{}
 }
