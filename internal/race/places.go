@@ -24,11 +24,28 @@ type places struct {
 
 	leader, challenger *standings.Racer
 	challengerSince    time.Duration
+	// comparedAt is the instant at which the field was last compared.
+	comparedAt time.Duration
 }
 
 type pass struct {
 	by, of *standings.Racer
 	since  time.Duration
+}
+
+// awaitsSamples reports whether the field is still compared where it last was,
+// because some racer has yet to reach the present instant.
+func (r *run) awaitsSamples() bool {
+	return r.places.comparedAt < r.clock && r.places.comparedAt == r.field.SharedInstant()
+}
+
+// hasHeld reports whether a change of place has lasted long enough. Time for
+// which some racer's samples are still on their way does not count.
+func (r *run) hasHeld(since time.Duration) bool {
+	if r.clock-r.places.comparedAt < placeHolds {
+		return r.places.comparedAt-since >= placeHolds
+	}
+	return r.clock-since >= placeHolds
 }
 
 // review orders the field after a frame and raises the events that follow from that.
@@ -45,6 +62,7 @@ func (r *run) review() {
 	}
 
 	p := &r.places
+	p.comparedAt = r.field.SharedInstant()
 	now := p.scratch[:0]
 	for _, member := range order {
 		if member.Comparable() {
@@ -119,7 +137,7 @@ func (r *run) notePass(by, of *standings.Racer) {
 
 func (r *run) announcePasses(order []*standings.Racer) {
 	p := &r.places
-	for len(p.pending) > 0 && r.clock-p.pending[0].since >= placeHolds {
+	for len(p.pending) > 0 && r.hasHeld(p.pending[0].since) {
 		x := p.pending[0]
 		if p.pending = p.pending[1:]; p.open[x.key()] != x {
 			continue
@@ -148,7 +166,7 @@ func (r *run) announceLeader() {
 	if first != p.challenger {
 		p.challenger, p.challengerSince = first, r.clock
 	}
-	if first != p.leader && r.clock-p.challengerSince >= placeHolds {
+	if first != p.leader && r.hasHeld(p.challengerSince) {
 		r.raise(p.challengerSince, state.Event{Type: state.EventLeadChange, ID: racerOf(first).id, Passed: racerOf(p.leader).id})
 		p.leader = first
 	}

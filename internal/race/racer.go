@@ -89,6 +89,7 @@ func (r *run) enter(f *frame.Frame, s *frame.Sample, t time.Duration, late bool)
 		return entry{}, false
 	}
 	e := entry{racer: rc, sample: s, before: rc.facts.now}
+	r.stirred = r.stirred || !rc.sampled || !rc.HasDist()
 	if rc.sampled {
 		e.previous = frame.Some(rc.newest)
 	}
@@ -112,7 +113,10 @@ func (r *run) enter(f *frame.Frame, s *frame.Sample, t time.Duration, late bool)
 		}
 		r.raise(t, event)
 	}
-	rc.facts.set(t, now)
+	if now != e.before {
+		rc.facts.set(t, now)
+		r.stirred = true
+	}
 	return e, true
 }
 

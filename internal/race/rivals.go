@@ -52,19 +52,25 @@ func (r *run) stepRivals(t time.Duration) {
 	for i := range r.entries {
 		anyMoved = anyMoved || r.entries[i].racer.moved
 	}
+	r.located = r.located && !r.stirred
 	if anyMoved && r.phase == frame.Running && r.start.gone && r.settings.Kind.Value() != frame.TimeAttack {
 		for _, rc := range r.racers {
-			rc.around = frame.Opt[telemetry.Fix]{}
-			if fix, ok := rc.path.Around(t); ok && rc.Driving() {
-				rc.around = frame.Some(fix)
+			if rc.moved || !r.located {
+				rc.around = frame.Opt[telemetry.Fix]{}
+				if fix, ok := rc.path.Around(t); ok && rc.Driving() {
+					rc.around = frame.Some(fix)
+				}
 			}
 		}
 		for _, rc := range r.racers {
-			if own, _ := rc.path.Newest(); rc.moved || (rc.watching == nil && own.At == t) {
+			if rc.moved || (rc.watching == nil && rc.path.IsAt(t)) {
 				rc.watch(r.chooseRival(rc))
+			} else if r.located && (rc.watching == nil || !rc.watching.moved) {
+				continue
 			}
 			rc.compare()
 		}
+		r.located = t == r.clock
 	}
 	for i := range r.entries {
 		r.entries[i].racer.moved, r.entries[i].racer.again = false, false

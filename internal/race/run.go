@@ -45,6 +45,12 @@ type run struct {
 	sendsDist bool
 	// rejudge says that something has happened that may finish a racer.
 	rejudge bool
+	// stirred says that the frame being applied does more than move some racers
+	// up to the present instant, so the whole field needs another look. A large
+	// field comes in dozens of datagrams an instant, and most of them do not.
+	stirred bool
+	// located says that every racer has been placed for the present instant.
+	located bool
 	// entries is scratch space for the frame being applied.
 	entries []entry
 }
@@ -78,6 +84,7 @@ func (r *run) isRace() bool { return r.settings.Kind.Or(frame.Race) == frame.Rac
 // apply steps the race by one frame and returns the guard's verdicts, if the
 // frame asks for them.
 func (r *run) apply(f *frame.Frame, at time.Time, late bool) []state.AnswerRow {
+	sent, phase, gone := r.sent, r.phase, r.start.gone
 	if !late && f.T >= r.sent {
 		r.advance(f)
 		r.arrived = at
@@ -85,6 +92,7 @@ func (r *run) apply(f *frame.Frame, at time.Time, late bool) []state.AnswerRow {
 	t := r.pauses.raceTime(f.T)
 	r.takeSettings(f, t)
 	r.watchStart(f, t)
+	r.stirred = r.stirred || f.T != sent || r.phase != phase || r.start.gone != gone
 
 	// Progress comes first for everyone, because one racer's crossing can
 	// finish another, and the policies only run for those still racing.
@@ -95,6 +103,7 @@ func (r *run) apply(f *frame.Frame, at time.Time, late bool) []state.AnswerRow {
 			r.entries = append(r.entries, e)
 		}
 	}
+	r.stirred = r.stirred || r.rejudge
 	r.settle()
 	var rows []state.AnswerRow
 	for i := range r.entries {
@@ -104,7 +113,10 @@ func (r *run) apply(f *frame.Frame, at time.Time, late bool) []state.AnswerRow {
 		}
 	}
 	r.stepRivals(t)
-	r.review()
+	if r.stirred || !r.awaitsSamples() {
+		r.review()
+	}
+	r.stirred = false
 	clear(r.entries)
 	return rows
 }
@@ -236,7 +248,7 @@ func (r *run) rewind(sent time.Duration) {
 	for _, rc := range r.racers {
 		rc.announced = rc.State()
 	}
-	r.places = places{}
+	r.places, r.stirred = places{}, true
 	r.series.events.rewind(to)
 	r.raise(to, state.Event{Type: state.EventRewind, FromMs: &from})
 }

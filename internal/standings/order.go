@@ -44,7 +44,7 @@ func (r *Racer) Comparable() bool { return r.Placed() && !r.newcomer }
 // Order returns the racers from first to last at the race clock now. The slice
 // is valid until the next call.
 func (f *Field) Order(now time.Duration) []*Racer {
-	instant := f.sharedInstant()
+	instant := f.SharedInstant()
 	home, isHome := f.chequered()
 	anyClaims := false
 	for _, r := range f.racers {
@@ -70,9 +70,9 @@ func (f *Field) Order(now time.Duration) []*Racer {
 	return f.honourClaims()
 }
 
-// sharedInstant is the newest instant for which every racer that is being
+// SharedInstant is the newest instant for which every racer that is being
 // heard has a sample.
-func (f *Field) sharedInstant() time.Duration {
+func (f *Field) SharedInstant() time.Duration {
 	newest := time.Duration(math.MinInt64 / 2)
 	for _, r := range f.racers {
 		if r.HasDist() {

@@ -57,6 +57,9 @@ func (p *Path) Clear() { p.n = 0 }
 // Newest returns the newest position.
 func (p *Path) Newest() (Fix, bool) { return p.fixes[0], p.n > 0 }
 
+// IsAt reports whether the newest position is that of an instant.
+func (p *Path) IsAt(at time.Duration) bool { return p.n > 0 && p.fixes[0].At == at }
+
 // At returns the position at an instant between two samples.
 func (p *Path) At(at time.Duration) (Fix, bool) {
 	for i := range p.n {
