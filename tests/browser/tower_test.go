@@ -146,3 +146,33 @@ func TestLookFollowsOptionsAndStyleSheets(t *testing.T) {
 	}
 	assert.True(t, value[bool](p, `[...document.fonts].some((font) => font.status === "loaded")`))
 }
+
+func TestACarPassedBetweenGatesShowsNoGap(t *testing.T) {
+	browser := begin(t)
+	g := newGame(t, nil)
+	cross := func(id string, gate, ms int) {
+		g.Send(fmt.Sprintf(`{"t_ms":%d,"gates":3,"racers":[{"id":%q,"gate":{"n":%d,"t_ms":%[1]d}}]}`, ms, id, gate))
+	}
+	cross("a", 1, 10_000)
+	cross("b", 1, 11_000)
+	cross("c", 1, 12_000)
+	p := open(browser, t, g.URL("/overlay/tower?columns=name,gap"), 660, 500)
+	p.shows(".row", "1 a LEADER", "2 b +1.0", "3 c +2.0")
+	cross("a", 2, 20_000)
+	cross("c", 2, 22_500)
+	p.shows(".row", "1 a LEADER", "2 c +2.5", "3 b")
+	cross("b", 2, 29_000)
+	p.shows(".row", "1 a LEADER", "2 c +2.5", "3 b +9.0")
+}
+
+func TestTeamsWithoutColoursEachGetTheirOwn(t *testing.T) {
+	browser := begin(t)
+	var cars []*car
+	for i := range 24 {
+		cars = append(cars, &car{strconv.Itoa(i), int64(100 * i), fields{"team": fmt.Sprint("Team ", i/2)}})
+	}
+	g := newGame(t, cars)
+	g.runTo(5000)
+	p := open(browser, t, g.URL("/overlay/tower"), 660, 1080)
+	await(p, `new Set(all(".row .stripe").map((e) => getComputedStyle(e).backgroundColor)).size`, 12)
+}

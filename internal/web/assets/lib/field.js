@@ -68,6 +68,9 @@ export function margin(kind, row, ahead, race, precision) {
   const home = row.status === "finished";
   const decimals = precision ?? (home ? 3 : 1);
   if (!ahead) return { text: home ? formatTime(row.finish_ms, decimals) || "WINNER" : "LEADER" };
+  // A car timed at gates keeps its last gap while others pass it, and that would read as being ahead of them.
+  const overtaken = !home && !row.laps_down && row.int_ms === undefined && (ms ?? Infinity) < (ahead.gap_ms ?? 0);
+  if (overtaken) return {};
   return { text: formatGap({ gap_ms: ms, laps_down: kind === "gap" ? row.laps_down : lapsBehindAtFinish(row, ahead) }, decimals) };
 }
 

@@ -5,7 +5,8 @@
 import { setText } from "./dom.js";
 
 const CLASS_COLOURS = 6;
-const GOLDEN_ANGLE = 137.508;
+const HUES = [0, 28, 52, 90, 145, 180, 205, 232, 275, 320];
+const SHADES = ["85% 64%", "75% 84%", "35% 58%"];
 const COMPOUNDS = ["soft", "medium", "hard", "intermediate", "wet"];
 
 /** @param {string} text */
@@ -64,9 +65,9 @@ export function palette(standings) {
     const i = classes.indexOf(racer.class ?? "");
     return i < 0 ? undefined : `var(--class-${(i % CLASS_COLOURS) + 1})`;
   };
-  const colourless = !standings.some((row) => row.color);
+  const invented = inventColours(standings.some((row) => row.color) ? [] : standings.map((row) => row.team ?? row.id));
   /** @param {Identity} racer */
-  const ofRacer = (racer) => racer.color ?? ofClass(racer) ?? (colourless ? inventColour(racer.team ?? racer.id) : "var(--no-team)");
+  const ofRacer = (racer) => racer.color ?? ofClass(racer) ?? invented.get(racer.team ?? racer.id) ?? "var(--no-team)";
   return {
     classes,
     ofRacer,
@@ -82,12 +83,21 @@ export function palette(standings) {
 /** @typedef {ReturnType<typeof palette>} Palette */
 
 /**
- * A colour that is always the same for the same text, and far from that of a text that is nearly the same.
- * @param {string} text
+ * A colour for each team. A team takes the hue that its name suggests, or else the next free one,
+ * so that no two are alike and a newcomer seldom changes another's.
+ * @param {string[]} teams
  */
-function inventColour(text) {
-  const hash = [...text].reduce((sum, letter) => (31 * sum + (letter.codePointAt(0) ?? 0)) % 65521, 0);
-  return `hsl(${Math.round(hash * GOLDEN_ANGLE) % 360} 75% ${60 + 8 * (hash % 3)}%)`;
+function inventColours(teams) {
+  const colours = new Map(teams.map((team) => [team, ""]));
+  const taken = new Set();
+  [...colours.keys()].sort().forEach((team, i) => {
+    if (taken.size === HUES.length) taken.clear();
+    let slot = [...team].reduce((sum, letter) => (31 * sum + (letter.codePointAt(0) ?? 0)) % 65521, 0);
+    while (taken.has(slot % HUES.length)) slot++;
+    taken.add(slot % HUES.length);
+    colours.set(team, `hsl(${HUES[slot % HUES.length]} ${SHADES[Math.floor(i / HUES.length) % SHADES.length]})`);
+  });
+  return colours;
 }
 
 /** @param {string} colour As #rrggbb. */
