@@ -3,9 +3,10 @@ package hub
 import (
 	"bytes"
 	"sort"
+	"sync"
 	"time"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/racefeedd/racefeedd/internal/state"
 )
@@ -19,27 +20,38 @@ type tick struct {
 	epoch   string
 	seq     int64
 	waiting bool
-	// plain is kept only for a feed's newest tick. packed is about a quarter of
-	// its size, and takes microseconds to unpack.
-	plain, packed map[state.View][]byte
-	bytes         int
+	// plain is kept only for a feed's newest tick.
+	plain map[state.View][]byte
+	// packed is the full view and then, from towerAt, the tower. Compressed
+	// together they take about a seventh of the room, as the one repeats the other.
+	packed  []byte
+	towerAt int
+	bytes   int
 }
+
+// Neither fails with these options. The window spans the largest field's full view.
+var (
+	packer, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithWindowSize(512<<10))
+	unpacker, _ = zstd.NewReader(nil)
+)
+
+var packingRoom = sync.Pool{New: func() any { return new([]byte) }}
 
 func encode(m *state.Message, at time.Time, pack bool) (*tick, error) {
 	t := &tick{at: at, epoch: m.Epoch, seq: m.Seq, plain: map[state.View][]byte{}, bytes: tickOverhead}
-	if pack {
-		t.packed = map[state.View][]byte{}
-	}
 	for _, view := range []state.View{state.Full, state.Tower} {
-		plain, err := m.Encode(view)
-		if err != nil {
+		var err error
+		if t.plain[view], err = m.Encode(view); err != nil {
 			return nil, err
 		}
-		if t.plain[view] = plain; pack {
-			// The clone sheds the room that the encoder kept for the worst case.
-			t.packed[view] = bytes.Clone(s2.EncodeBetter(nil, plain))
-			t.bytes += cap(t.packed[view])
-		}
+	}
+	if pack {
+		room := packingRoom.Get().(*[]byte)
+		defer packingRoom.Put(room)
+		both := append(append((*room)[:0], t.plain[state.Full]...), t.plain[state.Tower]...)
+		*room = packer.EncodeAll(both, both)
+		t.packed, t.towerAt = bytes.Clone((*room)[len(both):]), len(t.plain[state.Full])
+		t.bytes += cap(t.packed)
 	}
 	return t, nil
 }
@@ -49,8 +61,11 @@ func (t *tick) view(view state.View) []byte {
 		return t.plain[view]
 	}
 	// It was packed by this process, so it unpacks.
-	plain, _ := s2.Decode(nil, t.packed[view])
-	return plain
+	both, _ := unpacker.DecodeAll(t.packed, nil)
+	if view == state.Tower {
+		return both[t.towerAt:]
+	}
+	return both[:t.towerAt:t.towerAt]
 }
 
 // history is a feed's ticks, oldest first. It is never empty.

@@ -119,7 +119,7 @@ func TestASilentFeedIsRepeatedAsNotLiveAndAnotherIsFollowed(t *testing.T) {
 }
 
 func TestTheByteBudgetTakesFromTheLargestFeed(t *testing.T) {
-	const budget = 200_000
+	const budget = 170_000
 	r := newRig(t, Config{MaxDelay: time.Minute, DelayBytes: budget})
 	r.ticks(100, "big", "a")
 	assert.LessOrEqual(t, r.Stats().DelayBytes, budget)
