@@ -20,7 +20,6 @@ var defaultGates = frame.EqualGates(3)
 type run struct {
 	series *Series
 	number int
-	began  time.Time
 	// id and settings are the series' memory as this race last saw it.
 	id       frame.Opt[string]
 	settings frame.Settings
@@ -66,7 +65,7 @@ type entry struct {
 
 func newRun(s *Series, number int, t time.Duration, at time.Time, regrid bool) *run {
 	r := &run{
-		series: s, number: number, began: at, settingsAt: t, sent: t, clock: t, arrived: at,
+		series: s, number: number, settingsAt: t, sent: t, clock: t, arrived: at,
 		byID: map[string]*racer{},
 	}
 	r.start.watchedSince = t

@@ -40,6 +40,9 @@ type Series struct {
 	run      *run
 	archive  []*state.Results
 	held     *held
+	// begun is the last arrival that may have gone to the race before. It is
+	// later than the present race's first frame if that was held.
+	begun time.Time
 	// previousID may not start a race until stragglersUntil.
 	previousID      string
 	stragglersUntil time.Time
@@ -90,7 +93,7 @@ func (s *Series) apply(f *frame.Frame, at time.Time, fingerprint uint64) Outcome
 	switch {
 	case a.duplicate:
 		s.report(frame.Problemf(frame.Duplicate, "the frame came twice; without seq, identical bytes within a second are one frame"))
-		return Outcome{Foreign: !a.original.After(s.run.began)}
+		return Outcome{Foreign: !a.original.After(s.begun)}
 	case newID || s.run == nil:
 		s.begin(f, at, s.regridNext)
 	case !a.lateBySeq:
@@ -134,6 +137,7 @@ func (s *Series) begin(f *frame.Frame, at time.Time, regrid bool) {
 		carry = s.memory.carry(f.T, regrid)
 	}
 	s.events.clear()
+	s.begun = s.intake.heard
 	s.run, s.regridNext = newRun(s, number, f.T, at, regrid), false
 	s.observer.Began(f.Track.Or(s.memory.settings.Track.Or(f.RaceID.Value())), carry)
 }
