@@ -163,6 +163,12 @@ func TestACarPassedBetweenGatesShowsNoGap(t *testing.T) {
 	p.shows(".row", "1 a LEADER", "2 c +2.5", "3 b")
 	cross("b", 2, 29_000)
 	p.shows(".row", "1 a LEADER", "2 c +2.5", "3 b +9.0")
+
+	cross("a", 3, 30_000)
+	cross("d", 1, 31_000)
+	cross("d", 2, 38_000)
+	cross("d", 3, 45_000)
+	p.shows(".row", "1 a LEADER", "2 d +15.0", "3 c", "4 b")
 }
 
 func TestTeamsWithoutColoursEachGetTheirOwn(t *testing.T) {

@@ -28,6 +28,23 @@ export function ofClass(standings, name) {
 }
 
 /**
+ * The rows without the gaps that a pass has outdated. A car timed at gates keeps its last gap while
+ * others pass it, and that would read as being ahead of them. The first of such cars has no interval.
+ * @param {Row[]} rows
+ * @returns {Row[]}
+ */
+export function withoutOutdatedGaps(rows) {
+  let [widest, passed] = [0, false];
+  return rows.map((row) => {
+    if (row.gap_ms === undefined || row.status === "finished") return row;
+    passed = (passed || row.int_ms === undefined) && row.gap_ms < widest;
+    if (passed) return { ...row, gap_ms: undefined };
+    widest = row.gap_ms;
+    return row;
+  });
+}
+
+/**
  * The feed counts laps down to the overall leader only. Between two finishers it is a subtraction.
  * @param {Row} row
  * @param {Row} ahead
@@ -68,9 +85,6 @@ export function margin(kind, row, ahead, race, precision) {
   const home = row.status === "finished";
   const decimals = precision ?? (home ? 3 : 1);
   if (!ahead) return { text: home ? formatTime(row.finish_ms, decimals) || "WINNER" : "LEADER" };
-  // A car timed at gates keeps its last gap while others pass it, and that would read as being ahead of them.
-  const overtaken = !home && !row.laps_down && row.int_ms === undefined && (ms ?? Infinity) < (ahead.gap_ms ?? 0);
-  if (overtaken) return {};
   return { text: formatGap({ gap_ms: ms, laps_down: kind === "gap" ? row.laps_down : lapsBehindAtFinish(row, ahead) }, decimals) };
 }
 

@@ -4,7 +4,7 @@
 /** @import { Scene } from "./columns.js" */
 
 import { byId, el, keyedList, setText } from "../lib/dom.js";
-import { ofClass } from "../lib/field.js";
+import { ofClass, withoutOutdatedGaps } from "../lib/field.js";
 import { palette, shortNames } from "../lib/identity.js";
 import { isRace } from "../lib/session.js";
 import { readOptions } from "../overlay/options.js";
@@ -36,7 +36,7 @@ let startedAt = 0;
  * @param {boolean} fresh
  */
 function draw({ race, standings }, fresh) {
-  const rows = ofClass(standings, className);
+  const rows = withoutOutdatedGaps(ofClass(standings, className));
   if (!rows.length) return false;
   if (fresh) startedAt = performance.now();
   const turn = Math.floor((performance.now() - startedAt) / cycleMs);
