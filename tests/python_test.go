@@ -2,9 +2,7 @@ package tests
 
 import (
 	"net"
-	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -18,16 +16,13 @@ import (
 func TestPythonSenderInTheDocsRunsARace(t *testing.T) {
 	t.Parallel()
 	csdkNeed(t, "python3")
-	page, err := os.ReadFile("../docs/engines.md")
-	require.NoError(t, err)
-	listing := regexp.MustCompile("(?s)```python\n(.*?)```").FindStringSubmatch(string(page))
-	require.NotNil(t, listing)
+	listing := examples(t, "docs/engines.md", "python")[0]
 
 	d := harness.Start(t, "serve")
 	_, port, err := net.SplitHostPort(d.UDP)
 	require.NoError(t, err)
 	sender := exec.CommandContext(t.Context(), "python3", "-W", "error", "-", port)
-	sender.Stdin, sender.Stderr = strings.NewReader(listing[1]), t.Output()
+	sender.Stdin, sender.Stderr = strings.NewReader(listing), t.Output()
 	require.NoError(t, sender.Run())
 
 	m := harness.Await(d, "/v1/state", func(m state.Message) bool { return m.Race.Phase == state.PhaseFinished })

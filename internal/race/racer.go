@@ -113,8 +113,7 @@ func (r *run) enter(f *frame.Frame, s *frame.Sample, t time.Duration, late bool)
 		}
 		r.raise(t, event)
 	}
-	if now != e.before {
-		rc.facts.set(t, now)
+	if rc.facts.set(t, now) {
 		r.stirred = true
 	}
 	return e, true

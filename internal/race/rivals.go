@@ -22,9 +22,9 @@ type rivalry struct {
 }
 
 func (rc *racer) locate(t time.Duration, m *frame.Motion) {
-	last, had := rc.path.Newest()
+	again := rc.path.IsAt(t)
 	if rc.path.Observe(t, m) {
-		rc.moved, rc.again = true, had && last.At == t
+		rc.moved, rc.again = true, again
 	}
 }
 

@@ -19,14 +19,15 @@ type change[T any] struct {
 	was T
 }
 
-func (l *timeline[T]) set(at time.Duration, v T) {
+func (l *timeline[T]) set(at time.Duration, v T) (changed bool) {
 	if v == l.now {
-		return
+		return false
 	}
 	if len(l.past) >= limits.Changes {
 		l.past = slices.Delete(l.past, 0, len(l.past)/2)
 	}
 	l.past, l.now = append(l.past, change[T]{at, l.now}), v
+	return true
 }
 
 func (l *timeline[T]) rewind(to time.Duration) {

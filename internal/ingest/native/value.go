@@ -67,9 +67,9 @@ func (t token) number() (float64, bool) {
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
-// shortDecimal reads a number such as -12.345, of up to 15 characters, in a
-// quarter of ParseFloat's time. Its digits and its power of ten are both exact
-// in a float64, so their quotient is rounded as ParseFloat would round it.
+// shortDecimal reads a number such as -12.345, of up to 15 characters, without
+// the cost of ParseFloat. Its digits and its power of ten are both exact in a
+// float64, so their quotient is rounded as ParseFloat would round it.
 func shortDecimal(b []byte) (float64, bool) {
 	if len(b) == 0 || len(b) >= len(powersOfTen) || !isDigit(b[len(b)-1]) {
 		return 0, false
@@ -95,13 +95,9 @@ func shortDecimal(b []byte) (float64, bool) {
 
 func (t token) boolean() (value, ok bool) {
 	switch {
-	case string(t.bytes) == "true":
-		return true, true
-	case string(t.bytes) == "false", string(t.bytes) == "0":
-		return false, true
 	case bytes.EqualFold(t.bytes, []byte("true")), string(t.bytes) == "1":
 		return true, true
-	case bytes.EqualFold(t.bytes, []byte("false")):
+	case bytes.EqualFold(t.bytes, []byte("false")), string(t.bytes) == "0":
 		return false, true
 	}
 	return false, false
@@ -260,15 +256,14 @@ func choice[T ~string](f *field, words ...T) frame.Opt[T] {
 	if f.isNull() {
 		return frame.Null[T]()
 	}
-	for _, word := range words {
-		if string(f.bytes) == string(word) {
-			return frame.Some(word)
-		}
+	i := slices.Index(words, T(f.bytes))
+	if i < 0 {
+		i = slices.Index(words, T(wordBreaks.Replace(strings.ToLower(string(bytes.TrimSpace(f.bytes))))))
 	}
-	got := wordBreaks.Replace(strings.ToLower(string(bytes.TrimSpace(f.bytes))))
-	if i := slices.Index(words, T(got)); i >= 0 {
+	if i >= 0 {
 		return frame.Some(words[i])
 	}
+	// The copy keeps words off the heap when there is nothing to complain of.
 	f.complain(frame.BadField, fmt.Sprintf("send one of %v", slices.Clone(words)))
 	return frame.Opt[T]{}
 }

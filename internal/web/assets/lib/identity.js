@@ -88,9 +88,10 @@ export function palette(standings) {
  * @param {string[]} teams
  */
 function inventColours(teams) {
-  const colours = new Map(teams.map((team) => [team, ""]));
+  /** @type {Map<string, string>} */
+  const colours = new Map();
   const taken = new Set();
-  [...colours.keys()].sort().forEach((team, i) => {
+  [...new Set(teams)].sort().forEach((team, i) => {
     if (taken.size === HUES.length) taken.clear();
     let slot = [...team].reduce((sum, letter) => (31 * sum + (letter.codePointAt(0) ?? 0)) % 65521, 0);
     while (taken.has(slot % HUES.length)) slot++;
