@@ -7,7 +7,7 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/limits"
-	"github.com/racefeedd/racefeedd/internal/race"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 // Directory decides which feeds exist and who may write to each. T is whatever
@@ -37,7 +37,7 @@ func (d *Directory[T]) Admit(name string, from netip.Addr, at time.Time) (value 
 		e = &listing[T]{name: name, value: d.Open(name)}
 		d.entries = append(d.entries, e)
 	}
-	if from = Host(from); e.owner.IsValid() && from != e.owner && at.Sub(e.heard) < race.LiveFor {
+	if from = Host(from); e.owner.IsValid() && from != e.owner && at.Sub(e.heard) < timeline.LiveFor {
 		return value, frame.Problemf(frame.FeedTaken, `feed %q is live from %s; give each game its own "feed"`, name, e.owner)
 	}
 	e.owner, e.heard = from, at

@@ -86,10 +86,13 @@ type Settings struct {
 	Finish    Opt[FinishRule]
 	StartDist Opt[float64]
 	// Gates are rising lap fractions that end in 1.
-	Gates       Opt[[]float64]
-	Track       Opt[string]
-	TrackStatus Opt[TrackStatus]
-	Focus       Opt[string]
+	Gates Opt[[]float64]
+	// GatesUnknown says that the game does not tell where its sectors end. Gates
+	// then gives their number, and only the game's own reports time them.
+	GatesUnknown Opt[bool]
+	Track        Opt[string]
+	TrackStatus  Opt[TrackStatus]
+	Focus        Opt[string]
 }
 
 // Merge applies the settings that a newer frame mentions.
@@ -100,6 +103,7 @@ func (s *Settings) Merge(newer *Settings) {
 	s.Finish.Merge(newer.Finish)
 	s.StartDist.Merge(newer.StartDist)
 	s.Gates.Merge(newer.Gates)
+	s.GatesUnknown.Merge(newer.GatesUnknown)
 	s.Track.Merge(newer.Track)
 	s.TrackStatus.Merge(newer.TrackStatus)
 	s.Focus.Merge(newer.Focus)

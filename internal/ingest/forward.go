@@ -8,11 +8,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/listen"
 )
-
-// forwardQueue is a few seconds of the busiest game.
-const forwardQueue = 2048
 
 // receiver is one target of --forward.
 type receiver struct {
@@ -48,7 +46,7 @@ func Forward(targets []listen.Address, own listen.Address) (*Forwarders, error) 
 			fs.Close()
 			return nil, fmt.Errorf("--forward %s: %w", target.Dial(), err)
 		}
-		f := &receiver{socket: socket, queue: make(chan []byte, forwardQueue)}
+		f := &receiver{socket: socket, queue: make(chan []byte, limits.ForwardQueue)}
 		fs.each = append(fs.each, f)
 		fs.running.Go(func() {
 			for data := range f.queue {

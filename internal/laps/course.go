@@ -1,9 +1,10 @@
-// Package laps follows one racer around the course: where it is, and which
-// gates it has crossed. Timing and order both build on it.
+// Package laps follows one racer around the course: where it is, which gates
+// it has crossed, what it has been charged, and so its sector and lap times.
 package laps
 
 import (
 	"math"
+	"slices"
 	"sort"
 	"time"
 )
@@ -18,12 +19,20 @@ type Course struct {
 	Start float64
 	// Gates are rising lap fractions. The last is 1, the line.
 	Gates []float64
+	// GatesUnknown says that only the line's place is known. The other gates
+	// are never timed from a racer's distance.
+	GatesUnknown bool
 	// FromGo says that lap 1 is timed from zero on the clock.
 	FromGo bool
 	// OutLap says that nothing is timed before the first line crossing.
 	OutLap bool
 	// WatchedSince is the clock at the race's first frame.
 	WatchedSince time.Duration
+}
+
+// Equal reports whether two courses time a racer in the same way.
+func (c *Course) Equal(o *Course) bool {
+	return c.Start == o.Start && c.FromGo == o.FromGo && c.OutLap == o.OutLap && c.GatesUnknown == o.GatesUnknown && slices.Equal(c.Gates, o.Gates)
 }
 
 // SeenFromStart reports whether the race was watched from its first second.
@@ -66,8 +75,8 @@ func (c *Course) passed(dist float64) mark {
 	if laps < 0 || fraction < 0 {
 		return -1
 	}
+	if c.GatesUnknown {
+		fraction = 0
+	}
 	return c.mark(int(laps)+1, sort.Search(len(c.Gates), func(i int) bool { return c.Gates[i] > fraction }))
 }
-
-// Follows reports whether x is the very next gate after previous.
-func (c *Course) Follows(previous, x Crossing) bool { return c.markOf(x) == c.markOf(previous)+1 }

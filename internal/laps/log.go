@@ -7,6 +7,7 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 // Crossing is one accepted gate. The start line is the line of lap 0.
@@ -47,13 +48,15 @@ func (x Crossing) Completed() int {
 }
 
 // Log is a racer's crossings, in order. It is appended to or cut back, and all
-// times and bests are derived from it, so a rewind is only a cut.
+// times and bests are derived from it.
 type Log struct {
 	crossings []Crossing
 	revision  int
 	// invalid is when the sender called the lap invalid, and jumps is when the
 	// racer was towed or fell back.
-	invalid, jumps spans
+	invalid, jumps timeline.Spans
+	// invalidAt is the newest sample, if the lap was invalid in it.
+	invalidAt frame.Opt[time.Duration]
 }
 
 // Crossings returns the log. The caller must not change it.
@@ -90,11 +93,15 @@ func (l *Log) Find(lap, gate int) (Crossing, bool) {
 
 // Completing returns the first crossing with that many laps behind it.
 func (l *Log) Completing(laps int) (Crossing, bool) {
-	i := sort.Search(len(l.crossings), func(i int) bool { return l.crossings[i].Completed() >= laps })
-	if i == len(l.crossings) {
-		return Crossing{}, false
+	if i := l.countBefore(laps); i < len(l.crossings) {
+		return l.crossings[i], true
 	}
-	return l.crossings[i], true
+	return Crossing{}, false
+}
+
+// countBefore is how many crossings have fewer laps behind them.
+func (l *Log) countBefore(laps int) int {
+	return sort.Search(len(l.crossings), func(i int) bool { return l.crossings[i].Completed() >= laps })
 }
 
 // CountUntil is how many crossings lie at or before an instant.
@@ -103,13 +110,16 @@ func (l *Log) CountUntil(at time.Duration) int {
 }
 
 // EndAtLap drops what was crossed after the line of a lap.
-func (l *Log) EndAtLap(lap int) {
-	i := sort.Search(len(l.crossings), func(i int) bool { return l.crossings[i].Completed() >= lap })
-	l.keep(i + 1)
-}
+func (l *Log) EndAtLap(lap int) { l.keep(l.countBefore(lap) + 1) }
 
 // NoteInvalid takes what the sender says of the lap at a sample.
-func (l *Log) NoteInvalid(at time.Duration, invalid bool) { l.invalid.note(at, invalid) }
+func (l *Log) NoteInvalid(at time.Duration, invalid bool) {
+	from := min(l.invalidAt.Or(at), at)
+	if l.invalidAt = (frame.Opt[time.Duration]{}); invalid {
+		l.invalid.Add(from, at)
+		l.invalidAt = frame.Some(at)
+	}
+}
 
 // Trim keeps the log within a number of crossings, and reports whether it had
 // to drop any. Old splits go first, since results need the laps.
@@ -131,16 +141,16 @@ func (l *Log) keep(n int) {
 	}
 }
 
-// add appends a crossing, judging whether what it ends may set a best. With
-// closing set, a flag first raised at this very instant counts against it: a
-// timing loop has no other moment in which to speak of the sector.
-func (l *Log) add(x Crossing, closing bool) {
+// add appends a crossing, and decides whether the sector and lap that it ends
+// may set a best. With gateOnly set, an invalid flag first sent at this very
+// instant counts, since a sender of gates alone has no earlier sample for it.
+func (l *Log) add(x Crossing, gateOnly bool) {
 	until := x.At
-	if closing {
+	if gateOnly {
 		until++
 	}
 	void := func(since time.Duration, official bool) bool {
-		return l.invalid.touch(since, until) || (!official && l.jumps.touch(since, until))
+		return l.invalid.Touch(since, until) || (!official && l.jumps.Touch(since, until))
 	}
 	sector, lap := x.Official()
 	previous, ok := l.Last()
@@ -156,44 +166,4 @@ func (l *Log) add(x Crossing, closing bool) {
 		x.LapVoid = void(start.At, lap.Has())
 	}
 	l.crossings = append(l.crossings, x)
-}
-
-// span runs from the first to the last sample at which something was so.
-type span struct {
-	from, until time.Duration
-	open        bool
-}
-
-type spans []span
-
-func (s *spans) note(at time.Duration, on bool) {
-	n := len(*s)
-	switch open := n > 0 && (*s)[n-1].open; {
-	case open && on:
-		(*s)[n-1].until = at
-	case open:
-		(*s)[n-1].open = false
-	case on:
-		if n >= limits.Changes {
-			*s = slices.Delete(*s, 0, n/2)
-		}
-		*s = append(*s, span{at, at, true})
-	}
-}
-
-// touch reports whether any span reaches strictly between two instants.
-func (s spans) touch(from, until time.Duration) bool {
-	for i := len(s) - 1; i >= 0 && s[i].until > from; i-- {
-		if s[i].from < until {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *spans) rewind(to time.Duration) {
-	*s = slices.DeleteFunc(*s, func(x span) bool { return x.from > to })
-	if n := len(*s); n > 0 {
-		(*s)[n-1].until = min((*s)[n-1].until, to)
-	}
 }

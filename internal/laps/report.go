@@ -27,7 +27,8 @@ func (t *Tracker) Reporting() bool {
 // gate in order is accepted, unless the report names a later lap or gate by
 // carrying its lap. With final set the racer has finished, and a report can
 // only replace a crossing that was interpolated.
-func (t *Tracker) Report(c *Course, g frame.Gate, at, now time.Duration, final bool) *frame.Problem {
+func (t *Tracker) Report(g frame.Gate, now time.Duration, final bool) *frame.Problem {
+	c, at := t.course, g.T.Or(now)
 	switch {
 	case g.N > len(c.Gates):
 		return frame.Problemf(frame.BadGate, "gate.n is %d, but the lap has %d gates; send gates to say how many there are", g.N, len(c.Gates))

@@ -5,30 +5,35 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
 const (
 	// JumpDist is the longest step, in laps, that is still driving.
 	JumpDist  = 0.25
 	towWithin = 500 * time.Millisecond
-	// mostGatesAtOnce bounds the work that one sample can cause.
-	mostGatesAtOnce = 4096
-	// nearlyHome is how far short of the line a game may call a racer finished.
-	nearlyHome = 0.02
+	// nearlyFinished is how far short of the line a game may call a racer finished.
+	nearlyFinished = 0.02
 )
 
 // Tracker follows one racer, by its distance or by the gates that it reports.
 type Tracker struct {
 	Log
-	trail trail
-	// jump is a tow or a fall back that no later sample has borne out yet.
+	Charges Charges
+	course  *Course
+	trail   trail
+	// jump is a tow or a fall back that no later sample has confirmed yet.
 	// Order follows it at once, but it crosses no gate and erases nothing, so
 	// that one wild value cannot end the race.
 	jump frame.Opt[Point]
 	// racing says that the trail has a sample from after GO.
 	racing bool
 	reports
+	times Times
 }
+
+// NewTracker follows a racer on a course, which the whole field shares.
+func NewTracker(c *Course) *Tracker { return &Tracker{course: c} }
 
 // HasDist reports whether the racer has ever sent its distance.
 func (t *Tracker) HasDist() bool { return len(t.trail) > 0 }
@@ -58,8 +63,8 @@ func (t *Tracker) At(at time.Duration) Point {
 func (t *Tracker) Wait(p Point) { t.trail = append(t.trail[:0], p) }
 
 // Expect starts the clock, at GO, for a racer that has shown no progress yet.
-func (t *Tracker) Expect(c *Course) {
-	if len(t.crossings) == 0 && !t.HasDist() && c.FromGo && c.SeenFromStart() {
+func (t *Tracker) Expect() {
+	if c := t.course; len(t.crossings) == 0 && !t.HasDist() && c.FromGo && c.SeenFromStart() {
 		t.add(goCrossing(c), false)
 	}
 }
@@ -72,7 +77,7 @@ func goCrossing(c *Course) Crossing {
 
 // Observe takes a sample from after GO, later than the one before, and calls
 // moved for each sample that is now settled.
-func (t *Tracker) Observe(c *Course, p Point, moved func(Point)) {
+func (t *Tracker) Observe(p Point, moved func(Point)) {
 	if !t.racing {
 		t.racing = true
 		if t.HasDist() {
@@ -81,18 +86,17 @@ func (t *Tracker) Observe(c *Course, p Point, moved func(Point)) {
 		// The move from wherever the game kept a car before GO is no jump.
 		if !t.HasDist() || t.trail[0].At == p.At || isJump(t.trail[0], p) {
 			t.Wait(p)
-			t.join(c)
+			t.join()
 			moved(p)
 			return
 		}
-		t.join(c)
+		t.join()
 	}
 	if jump, ok := t.jump.Get(); ok {
 		t.jump = frame.Opt[Point]{}
-		t.jumps.note(jump.At, true)
-		t.jumps.note(jump.At, false)
+		t.jumps.Add(jump.At, jump.At)
 		if back := t.trail.last(); !isJump(jump, p) || isJump(back, p) {
-			t.leap(c, jump)
+			t.leap(jump)
 			moved(jump)
 		}
 	}
@@ -100,7 +104,7 @@ func (t *Tracker) Observe(c *Course, p Point, moved func(Point)) {
 		t.jump = frame.Some(p)
 		return
 	}
-	t.drive(c, p)
+	t.drive(p)
 	moved(p)
 }
 
@@ -115,7 +119,8 @@ func isJump(from, to Point) bool {
 }
 
 // join starts the log from where the racer is first seen.
-func (t *Tracker) join(c *Course) {
+func (t *Tracker) join() {
+	c := t.course
 	if t.Reporting() {
 		return
 	}
@@ -128,12 +133,13 @@ func (t *Tracker) join(c *Course) {
 	}
 }
 
-func (t *Tracker) drive(c *Course, to Point) {
-	from, blind := t.trail.last(), t.trail.outage(to.At)
+func (t *Tracker) drive(to Point) {
+	c := t.course
+	from, outage := t.trail.last(), t.trail.outage(to.At)
 	t.trail.add(to)
 	last, ok := t.Last()
 	if !ok {
-		t.join(c)
+		t.join()
 		return
 	}
 	next := c.markOf(last) + 1
@@ -141,20 +147,23 @@ func (t *Tracker) drive(c *Course, to Point) {
 		return
 	}
 	reached := c.passed(to.Dist)
-	if blind || reached-next > mostGatesAtOnce {
-		t.skipTo(c, reached, from, to)
+	if outage || reached-next > limits.GatesAtOnce {
+		t.skipTo(reached, from, to)
 		return
 	}
 	for m := next; m <= reached; m++ {
 		dist := c.distAt(m)
 		x := c.crossing(m, max(TimeAt(from, to, dist), last.At))
 		x.Timed = dist+Slack >= from.Dist
-		t.add(x, false)
+		if x.Line || !c.GatesUnknown {
+			t.add(x, false)
+		}
 	}
 }
 
 // skipTo moves the log to a mark without timing anything on the way.
-func (t *Tracker) skipTo(c *Course, reached mark, from, to Point) {
+func (t *Tracker) skipTo(reached mark, from, to Point) {
+	c := t.course
 	last, _ := t.Last()
 	line := c.mark(c.crossing(reached, 0).Completed(), len(c.Gates))
 	for _, m := range []mark{line, reached} {
@@ -165,30 +174,32 @@ func (t *Tracker) skipTo(c *Course, reached mark, from, to Point) {
 	}
 }
 
-// leap takes a jump that has been borne out.
-func (t *Tracker) leap(c *Course, to Point) {
+// leap takes a jump that has been confirmed.
+func (t *Tracker) leap(to Point) {
 	t.trail.add(to)
 	if t.Reporting() {
 		return
 	}
 	// Gates that were really driven stay. Those only jumped past are to come again.
+	c := t.course
 	reached, n := c.passed(to.Dist), len(t.crossings)
 	for n > 0 && !t.crossings[n-1].Timed && c.markOf(t.crossings[n-1]) > reached {
 		n--
 	}
 	if t.keep(n); n == 0 {
-		t.join(c)
+		t.join()
 		return
 	}
-	t.skipTo(c, reached, to, to)
+	t.skipTo(reached, to, to)
 }
 
 // CompleteLap credits the line to a racer that the game calls finished just
 // short of it, or just past it with the report still to come.
-func (t *Tracker) CompleteLap(c *Course, at time.Duration) {
+func (t *Tracker) CompleteLap(at time.Duration) {
+	c := t.course
 	last, ok := t.Last()
 	line := c.mark(last.Completed()+1, len(c.Gates))
-	if ok && t.HasDist() && t.Newest().Dist+nearlyHome+Slack >= c.distAt(line) {
+	if ok && t.HasDist() && t.Newest().Dist+nearlyFinished+Slack >= c.distAt(line) {
 		x := c.crossing(line, max(at, last.At))
 		// A racer first seen at the flag may have been standing there for minutes.
 		x.Timed = len(t.trail) > 1 && at-t.Newest().At < outageSilence
@@ -219,9 +230,13 @@ func (t *Tracker) Rewind(to time.Duration, before func() (float64, bool)) (Point
 		}
 	}
 	t.keep(n)
-	t.invalid.rewind(to)
-	t.jumps.rewind(to)
-	t.reports = reports{}
+	t.invalid.Rewind(to)
+	t.jumps.Rewind(to)
+	t.Charges.log.Rewind(to)
+	t.reports, t.times = reports{}, Times{}
+	if t.invalidAt.Value() > to {
+		t.invalidAt = frame.Opt[time.Duration]{}
+	}
 	if !t.HasDist() {
 		return Point{}, false
 	}
@@ -245,9 +260,11 @@ func (t *Tracker) Retract() (Point, bool) {
 	return t.trail.last(), true
 }
 
-// Recourse adapts the log to a course that has changed from old. Splits are
+// ChangeCourse adapts the log to a course that has changed from old. Splits are
 // cleared; laps stay unless the start line itself has moved.
-func (t *Tracker) Recourse(old, c *Course) {
+func (t *Tracker) ChangeCourse(old *Course) {
+	c := t.course
+	t.times = Times{}
 	last, ok := t.Last()
 	if !ok {
 		return
@@ -255,7 +272,7 @@ func (t *Tracker) Recourse(old, c *Course) {
 	if !last.Reported && (old.Start != c.Start || (old.FromGo != c.FromGo && last.Completed() == 0)) {
 		t.keep(0)
 		if t.racing {
-			t.join(c)
+			t.join()
 		}
 		return
 	}
@@ -276,6 +293,6 @@ func (t *Tracker) Recourse(old, c *Course) {
 	t.revision++
 	if t.racing && !t.Reporting() {
 		p := t.trail.last()
-		t.skipTo(c, min(c.passed(p.Dist), c.mark(last.Completed()+1, len(c.Gates))-1), p, p)
+		t.skipTo(min(c.passed(p.Dist), c.mark(last.Completed()+1, len(c.Gates))-1), p, p)
 	}
 }

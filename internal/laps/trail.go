@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sort"
 	"time"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
 // Point is a racer's distance at an instant.
@@ -46,8 +48,7 @@ func CountUntil(points []Point, at time.Duration) int {
 
 const (
 	// trailSpan covers a flashback, so that the race resumes from a real sample.
-	trailSpan   = 30 * time.Second
-	trailPoints = 8192
+	trailSpan = 30 * time.Second
 	// spacings is how many sample intervals tell the usual one.
 	spacings      = 7
 	outageSilence = 5 * time.Second
@@ -62,7 +63,7 @@ func (t trail) last() Point { return t[len(t)-1] }
 func (t *trail) add(p Point) {
 	if points := *t; len(points) == cap(points) && len(points) > 2*spacings {
 		// Dropping old points only when the slice is full keeps this cheap.
-		old := max(CountUntil(points, p.At-trailSpan)-1, len(points)-trailPoints)
+		old := max(CountUntil(points, p.At-trailSpan)-1, len(points)-limits.TrailPoints)
 		if old = min(old, len(points)-spacings-1); old > len(points)/8 {
 			*t = slices.Delete(points, 0, old)
 		}

@@ -14,6 +14,10 @@ const (
 	RacerGates = 4096
 	// Clock is the largest race clock, either side of GO.
 	Clock = 30 * 24 * time.Hour
+	// Timing is the race clock after which no more splits or laps are timed.
+	Timing = 7 * 24 * time.Hour
+	// GatesAtOnce is the most gates that one step of a racer is timed through.
+	GatesAtOnce = 4096
 	// Laps is the largest distance, either side of the start line.
 	Laps = 100_000
 	// Crossings is the most gate crossings kept for one feed's race. Beyond it
@@ -22,6 +26,12 @@ const (
 	// Changes is the most penalties, pit visits and status changes kept for
 	// one racer. Older ones can no longer be undone by a rewind.
 	Changes = 4096
+	// Falls is how many of a racer's falls back a rewind can restore its history for.
+	Falls = 4
+	// TrailPoints is the most exact samples kept of one racer's last 30 s.
+	TrailPoints = 8192
+	// Names is the most racers whose display fields a feed remembers between races.
+	Names = 4 * Racers
 	// HistoryPoints is the most points in one racer's progress history. Beyond
 	// it the oldest are dropped.
 	HistoryPoints = 65_536
@@ -42,6 +52,18 @@ const (
 	Text = 128
 	// Nesting is the deepest JSON nesting in a frame.
 	Nesting = 16
+	// Samples is the most entries of racers in one frame. A racer may have several.
+	Samples = 2 * Racers
+	// Problems is the most problems reported of one datagram.
+	Problems = 2 * Racers
+	// Texts is the most ids and names that a decoder keeps for reuse.
+	Texts = 16 * Racers
+	// Repeats is the most frames of the last second that a duplicate is looked for among.
+	Repeats = 8192
+	// Unrecorded is the most packets of a game that wait to learn which race they are in.
+	Unrecorded = 1024
+	// ForwardQueue is the most datagrams that wait for one target of --forward.
+	ForwardQueue = 2048
 	// Feeds is the most feeds at once.
 	Feeds = 64
 	// FeedIdle is how long a silent feed is safe from expiry. After it, the
@@ -72,6 +94,12 @@ const (
 	// Channels is the most different combinations of feed, view, delay and
 	// rate being watched at once. Each costs one compression a tick.
 	Channels = 256
+	// RelayQueue is the most states that wait to be sent to NATS.
+	RelayQueue = 128
+	// LogLines is the most lines that wait for standard error.
+	LogLines = 1024
+	// Scrapes is the most requests for /metrics at once.
+	Scrapes = 4
 	// Inbound is the most bytes in a viewer's message, after inflation, and in
 	// a request body.
 	Inbound = 4096

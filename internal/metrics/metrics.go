@@ -13,6 +13,7 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/api"
 	"github.com/racefeedd/racefeedd/internal/hub"
+	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/loop"
 	"github.com/racefeedd/racefeedd/internal/relay"
 	"github.com/racefeedd/racefeedd/internal/state"
@@ -39,7 +40,7 @@ func New() *Metrics {
 
 // Handler serves the registry.
 func (m *Metrics) Handler() http.Handler {
-	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4})
+	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{MaxRequestsInFlight: limits.Scrapes})
 }
 
 // ObserveTick takes the time that a tick took.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/laps"
 	"github.com/racefeedd/racefeedd/internal/standings"
 	"github.com/racefeedd/racefeedd/internal/state"
 	"github.com/racefeedd/racefeedd/internal/telemetry"
@@ -11,18 +12,18 @@ import (
 
 // detail is what the full view adds to a racer's row.
 func (r *run) detail(rc *racer, st *standings.Standing, bests []time.Duration) state.Detail {
-	d := state.Detail{Timing: r.timing(rc, bests), Penalty: rc.penalty(), Launch: r.launchOf(rc)}
+	d := state.Detail{Timing: r.timing(rc, st.Status, bests), Penalty: r.penalty(rc), Launch: r.launchOf(rc)}
 	fix, located := rc.path.Newest()
 	if located {
 		d.X, d.Y = new(rounded(fix.X, 100)), new(rounded(fix.Y, 100))
 	}
-	if st.State() != frame.Racing || st.Stale {
+	if st.Status != frame.Racing || st.Stale {
 		return d
 	}
 	if v, ok := rc.verdict.Get(); ok {
 		d.Guard = new(guardState(v))
 	}
-	if reading, ok := rc.rival.Read(); ok && located && r.clock-fix.At <= telemetry.FixLasts && rc.watching.Driving() {
+	if reading, ok := rc.rival.Read(); ok && located && r.clock.now-fix.At <= telemetry.FixLasts && r.field.Driving(rc.watching.member) {
 		d.Rival = &state.Rival{
 			ID: reading.ID, DistM: rounded(reading.Metres, 100), Near: reading.Near,
 			Trend: string(reading.Trend), RateMps: rounded(reading.Rate, 100),
@@ -33,9 +34,9 @@ func (r *run) detail(rc *racer, st *standings.Standing, bests []time.Duration) s
 
 // fieldBests is the field's best time for each sector, or 0.
 func (r *run) fieldBests() []time.Duration {
-	bests := make([]time.Duration, len(r.field.Course.Gates))
+	bests := make([]time.Duration, len(r.field.Course().Gates))
 	for _, rc := range r.racers {
-		for i, sector := range rc.sectors.Each {
+		for i, sector := range rc.member.Laps.Times().Sectors {
 			if best, ok := sector.Best.Get(); ok && (bests[i] == 0 || best < bests[i]) {
 				bests[i] = best
 			}
@@ -44,44 +45,46 @@ func (r *run) fieldBests() []time.Duration {
 	return bests
 }
 
-func (r *run) timing(rc *racer, bests []time.Duration) *state.Timing {
-	theoretical, _ := rc.sectors.Theoretical()
+func (r *run) timing(rc *racer, status frame.Status, bests []time.Duration) *state.Timing {
+	times := rc.member.Laps.Times()
+	theoretical, _ := times.BestsFrom(0)
 	t := &state.Timing{Sectors: make([]state.Sector, len(bests)), TheoreticalMs: state.Ms(theoretical)}
-	for i, sector := range rc.sectors.Each {
+	for i, sector := range times.Sectors {
 		t.Sectors[i] = state.Sector{Ms: millis(sector.Latest), BestMs: state.Ms(sector.Best.Value()), Mark: mark(sector, bests[i])}
 	}
-	split, hasSplit := rc.sectors.Last.Get()
+	split, hasSplit := times.Last.Get()
 	if hasSplit {
 		t.LastSplit = &state.Split{Sector: split.Sector, Ms: state.Ms(split.Time), DeltaMs: millis(split.Delta), First: !split.Delta.Has()}
 	}
 
-	switch finish, finished := rc.Finished(); {
+	switch finish, finished := r.field.Finish(rc.member); {
 	case finished:
 		if finish.Timed {
-			t.RaceMs = new(state.Ms(finish.At) + state.Ms(rc.charged().Time))
+			t.RaceMs = new(state.Ms(finish.At) + state.Ms(r.charged(rc).Time))
 		}
-		if t.LapMs = millis(rc.sectors.LastLap); hasSplit && split.Sector == len(bests) && finish.Laps > 0 {
+		if t.LapMs = millis(times.LastLap); hasSplit && split.Sector == len(bests) && finish.Laps > 0 {
 			t.Sector, t.SectorMs = split.Sector, new(state.Ms(split.Time))
 		}
-	case !r.start.gone:
+	case !r.start.started:
 		t.Sector = 1
-	case rc.State() == frame.Racing:
-		now := r.clock
-		if r.phase == frame.Ended && !r.field.Flagged() {
-			now = r.endedAt
+	case status == frame.Racing:
+		now := r.clock.now
+		if r.clock.phase == frame.Ended && !r.field.Flagged() {
+			now = r.clock.endedAt
 		}
-		live := rc.sectors.Live(&r.field.Course, &rc.penalties, now)
+		live := rc.member.Laps.Running(now)
 		t.Sector, t.SectorMs, t.LapMs = live.Sector, millis(live.SectorTime), millis(live.LapTime)
-		t.RaceMs = new(state.Ms(now) + state.Ms(rc.charged().Time))
-		if r.phase != frame.Ended {
-			t.PotentialMs, t.VsBestMs = millis(live.Potential), millis(live.VsBest)
-			t.UntilBestMs, t.OverBestMs = millis(live.UntilBest), millis(live.OverBest)
+		t.RaceMs = new(state.Ms(now) + state.Ms(r.charged(rc).Time))
+		if r.clock.phase != frame.Ended {
+			pace := telemetry.PaceOf(live, times)
+			t.PotentialMs, t.VsBestMs = millis(pace.Potential), millis(pace.VsBest)
+			t.UntilBestMs, t.OverBestMs = millis(pace.UntilBest), millis(pace.OverBest)
 		}
 	}
 	return t
 }
 
-func mark(sector telemetry.Sector, fieldBest time.Duration) string {
+func mark(sector laps.Sector, fieldBest time.Duration) string {
 	switch {
 	case !sector.Latest.Has():
 		return ""
@@ -93,12 +96,20 @@ func mark(sector telemetry.Sector, fieldBest time.Duration) string {
 	return "personal"
 }
 
-func (rc *racer) penalty() *state.Penalty {
-	charged := rc.charged()
+// charged is the racer's penalties. Any first seen after its finish are left out.
+func (r *run) charged(rc *racer) laps.Charged {
+	if finish, ok := r.field.Finish(rc.member); ok {
+		return rc.member.Laps.Charges.Before(finish.At)
+	}
+	return rc.member.Laps.Charges.Total()
+}
+
+func (r *run) penalty(rc *racer) *state.Penalty {
+	charged := r.charged(rc)
 	p := state.Penalty{
 		Count: charged.Count, TotalMs: state.Ms(charged.Time),
-		InLapMs:     state.Ms(rc.sectors.LapPenalty(charged.Time, &rc.penalties)),
-		InLastLapMs: state.Ms(rc.sectors.LastLapPenalty), AtFinishMs: state.Ms(rc.facts.now.finishPenalty),
+		InLapMs:     state.Ms(charged.Time - rc.member.Laps.ChargedBeforeLap()),
+		InLastLapMs: state.Ms(rc.member.Laps.Times().LastLapPenalty), AtFinishMs: state.Ms(rc.member.Facts().FinishPenalty),
 	}
 	if p == (state.Penalty{}) {
 		return nil
@@ -107,8 +118,8 @@ func (rc *racer) penalty() *state.Penalty {
 }
 
 func (r *run) launchOf(rc *racer) *state.Launch {
-	sinceGo := r.clock
-	if !r.start.gone {
+	sinceGo := r.clock.now
+	if !r.start.started {
 		sinceGo = 0
 	}
 	launch, estimate, sent := rc.launch.Read(sinceGo)

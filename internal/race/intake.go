@@ -4,22 +4,17 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 const (
 	// repeatWindow is how long after a frame the same one again is a duplicate.
 	repeatWindow = time.Second
-	mostRepeats  = 8192
-	// silence is how long a sender must be quiet for a step back to be meant.
+	// silence is how long a sender must be quiet for a step back to be a rewind, not a late frame.
 	silence = time.Second
 	// restartAfter is how many lower sequence numbers in a row mean a restart.
 	restartAfter = 10
-	// lateWithin is how far behind the clock a frame can be merely late.
-	lateWithin = time.Second
-	// leapBeyond is how far the clock may outrun arrival time unquestioned.
-	leapBeyond = time.Minute
-	// holdFor is how long a rewind or leap waits for the next frame.
-	holdFor = time.Second
 )
 
 // intake sorts out the order in which datagrams came.
@@ -63,7 +58,7 @@ func (in *intake) admit(f *frame.Frame, at time.Time, fingerprint uint64, r *run
 		return a
 	}
 	if highest, ok := in.seq.Get(); ok && seq < highest {
-		if in.lower++; !silent && f.T <= r.sent && in.lower < restartAfter {
+		if in.lower++; !silent && f.T <= r.clock.sent && in.lower < restartAfter {
 			a.lateBySeq = true
 			return a
 		}
@@ -77,7 +72,7 @@ func (in *intake) admit(f *frame.Frame, at time.Time, fingerprint uint64, r *run
 
 // repeats reports whether a frame has come within the window, and notes it if not.
 func (in *intake) repeats(id identity, at time.Time) (time.Time, bool) {
-	for len(in.recent) > 0 && (len(in.recent) >= mostRepeats || at.Sub(in.seen[in.recent[0]]) >= repeatWindow) {
+	for len(in.recent) > 0 && (len(in.recent) >= limits.Repeats || at.Sub(in.seen[in.recent[0]]) >= repeatWindow) {
 		delete(in.seen, in.recent[0])
 		in.recent = in.recent[1:]
 	}
@@ -102,12 +97,12 @@ const (
 
 func (r *run) classify(f *frame.Frame, a arrival) step {
 	switch {
-	case f.T < r.sent-lateWithin:
+	case f.T < r.clock.sent-timeline.LateWithin:
 		return rewind
-	case f.T-r.sent > a.at.Sub(r.arrived)+leapBeyond:
+	case f.T-r.clock.sent > a.at.Sub(r.clock.arrived)+timeline.LeapBeyond:
 		return leap
-	case f.T < r.sent && a.deliberate:
-		t := r.pauses.raceTime(f.T)
+	case f.T < r.clock.sent && a.deliberate:
+		t := r.clock.raceTime(f.T)
 		for i := range f.Samples {
 			if rc := r.byID[f.Samples[i].ID]; rc != nil && t < rc.newest {
 				return rewind
@@ -117,7 +112,7 @@ func (r *run) classify(f *frame.Frame, a arrival) step {
 	return onward
 }
 
-// held is a rewind or a leap that waits to be borne out, so that one stray
+// held is a rewind or a leap that waits to be confirmed, so that one stray
 // datagram cannot destroy a race.
 type held struct {
 	frame *frame.Frame
@@ -125,10 +120,10 @@ type held struct {
 	step  step
 }
 
-// borneOutBy reports whether the next frame goes on from the held one rather
+// confirmedBy reports whether the next frame goes on from the held one rather
 // than from the old clock.
-func (h *held) borneOutBy(next time.Duration, nextStep step, old time.Duration) bool {
-	if next < h.frame.T-lateWithin {
+func (h *held) confirmedBy(next time.Duration, nextStep step, old time.Duration) bool {
+	if next < h.frame.T-timeline.LateWithin {
 		return false
 	}
 	return nextStep == h.step || (next-h.frame.T).Abs() < (next-old).Abs()

@@ -37,7 +37,7 @@ func (m *memory) display(id string) *frame.Display {
 	if m.displays == nil {
 		m.displays = map[string]*frame.Display{}
 	}
-	if len(m.ids) >= 4*limits.Racers {
+	if len(m.ids) >= limits.Names {
 		delete(m.displays, m.ids[0])
 		m.ids = slices.Delete(m.ids, 0, 1)
 	}

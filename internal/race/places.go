@@ -20,43 +20,47 @@ type places struct {
 	// pending has the passes that have not held for long enough, oldest first.
 	// One that is missing from open has been reversed.
 	pending []*pass
-	open    map[[2]int]*pass
+	open    map[pair]*pass
 
 	leader, challenger *standings.Racer
 	challengerSince    time.Duration
 	// comparedAt is the instant at which the field was last compared.
-	comparedAt time.Duration
+	comparedAt  time.Duration
+	reviewedFor moment
 }
 
+// pair is a racer and the one that it passed.
+type pair struct{ by, of *standings.Racer }
+
 type pass struct {
-	by, of *standings.Racer
-	since  time.Duration
+	pair
+	since time.Duration
 }
 
 // awaitsSamples reports whether the field is still compared where it last was,
 // because some racer has yet to reach the present instant.
 func (r *run) awaitsSamples() bool {
-	return r.places.comparedAt < r.clock && r.places.comparedAt == r.field.SharedInstant()
+	return r.places.comparedAt < r.clock.now && r.places.comparedAt == r.field.SharedInstant()
 }
 
 // hasHeld reports whether a change of place has lasted long enough. Time for
 // which some racer's samples are still on their way does not count.
 func (r *run) hasHeld(since time.Duration) bool {
-	if r.clock-r.places.comparedAt < placeHolds {
+	if r.clock.now-r.places.comparedAt < placeHolds {
 		return r.places.comparedAt-since >= placeHolds
 	}
-	return r.clock-since >= placeHolds
+	return r.clock.now-since >= placeHolds
 }
 
 // review orders the field after a frame and raises the events that follow from that.
 func (r *run) review() {
-	if !r.start.gone {
+	if !r.start.started {
 		return
 	}
-	if !r.start.countdown && r.start.onGrid(r.clock) {
+	if !r.start.countdown && r.start.onGrid(r.clock.now) {
 		r.noteGrid()
 	}
-	order := r.field.Order(r.clock)
+	order := r.field.Order(r.clock.now)
 	for i, member := range order {
 		r.announceStatus(member, i+1)
 	}
@@ -66,7 +70,7 @@ func (r *run) review() {
 	now := p.scratch[:0]
 	for _, member := range order {
 		if member.Comparable() {
-			now = append(now, member)
+			now = append(now, member.Racer)
 		}
 	}
 	if r.isRace() && !slices.Equal(now, p.order) {
@@ -77,26 +81,26 @@ func (r *run) review() {
 	r.announceLeader()
 }
 
-func (r *run) announceStatus(member *standings.Racer, pos int) {
-	status := member.State()
-	rc := racerOf(member)
+func (r *run) announceStatus(member *standings.Standing, pos int) {
+	status := member.Status
+	rc := r.byID[member.ID]
 	if status == rc.announced {
 		return
 	}
 	rc.announced = status
-	switch finish, _ := rc.Finished(); {
+	switch finish, _ := r.field.Finish(rc.member); {
 	// How a racer stood when it was first heard of is not news.
-	case status == frame.Racing || rc.since == r.clock:
+	case status == frame.Racing || rc.since == r.clock.now:
 	case status == frame.Finished:
 		event := state.Event{Type: state.EventFinished, ID: rc.id, Pos: pos}
-		if total, ok := r.field.FinishTime(member); ok {
+		if total, ok := r.field.FinishTime(member.Racer); ok {
 			event.Ms = state.Ms(total)
 		}
 		r.raise(finish.At, event)
 	case status == frame.Disqualified:
-		r.raise(r.clock, state.Event{Type: state.EventRetired, ID: rc.id, Status: string(status)})
+		r.raise(r.clock.now, state.Event{Type: state.EventRetired, ID: rc.id, Status: string(status)})
 	default:
-		r.raise(r.clock, state.Event{Type: state.EventRetired, ID: rc.id})
+		r.raise(r.clock.now, state.Event{Type: state.EventRetired, ID: rc.id})
 	}
 }
 
@@ -104,7 +108,7 @@ func (r *run) announceStatus(member *standings.Racer, pos int) {
 func (r *run) notePasses(now []*standings.Racer) {
 	p := &r.places
 	if p.open == nil {
-		p.open = map[[2]int]*pass{}
+		p.open = map[pair]*pass{}
 	}
 	was := make(map[*standings.Racer]int, len(p.order))
 	for i, member := range p.order {
@@ -119,36 +123,34 @@ func (r *run) notePasses(now []*standings.Racer) {
 		}
 	}
 	if len(p.pending) > 2*len(p.open)+64 {
-		p.pending = slices.DeleteFunc(p.pending, func(x *pass) bool { return p.open[x.key()] != x })
+		p.pending = slices.DeleteFunc(p.pending, func(x *pass) bool { return p.open[x.pair] != x })
 	}
 }
-
-func (x *pass) key() [2]int { return [2]int{x.by.Number, x.of.Number} }
 
 func (r *run) notePass(by, of *standings.Racer) {
 	p := &r.places
-	if reverse := [2]int{of.Number, by.Number}; p.open[reverse] != nil {
+	if reverse := (pair{of, by}); p.open[reverse] != nil {
 		delete(p.open, reverse)
 		return
 	}
-	x := &pass{by, of, r.clock}
-	p.open[x.key()], p.pending = x, append(p.pending, x)
+	x := &pass{pair{by, of}, r.clock.now}
+	p.open[x.pair], p.pending = x, append(p.pending, x)
 }
 
-func (r *run) announcePasses(order []*standings.Racer) {
+func (r *run) announcePasses(order []*standings.Standing) {
 	p := &r.places
 	for len(p.pending) > 0 && r.hasHeld(p.pending[0].since) {
 		x := p.pending[0]
-		if p.pending = p.pending[1:]; p.open[x.key()] != x {
+		if p.pending = p.pending[1:]; p.open[x.pair] != x {
 			continue
 		}
-		delete(p.open, x.key())
+		delete(p.open, x.pair)
 		// Driving past a car that is parked, silent or in the pits is no overtake.
-		passed := racerOf(x.of)
-		if x.of.State() == frame.Racing && !passed.facts.now.pit.Value() && (!x.of.HasDist() || x.of.Newest().At >= x.since) {
-			r.raise(x.since, state.Event{
-				Type: state.EventOvertake, ID: racerOf(x.by).id, Passed: passed.id, Pos: slices.Index(order, x.by) + 1,
-			})
+		place := func(member *standings.Racer) int {
+			return slices.IndexFunc(order, func(s *standings.Standing) bool { return s.Racer == member })
+		}
+		if order[place(x.of)].Status == frame.Racing && !x.of.Facts().Pit.Value() && (!x.of.Laps.HasDist() || x.of.Laps.Newest().At >= x.since) {
+			r.raise(x.since, state.Event{Type: state.EventOvertake, ID: x.by.ID, Passed: x.of.ID, Pos: place(x.by) + 1})
 		}
 	}
 }
@@ -160,14 +162,14 @@ func (r *run) announceLeader() {
 	}
 	first := p.order[0]
 	// The first leader is whoever is in front once the whole field has been heard.
-	if p.leader == nil || (racerOf(first).since == r.clock && r.isRace()) {
+	if p.leader == nil || (r.byID[first.ID].since == r.clock.now && r.isRace()) {
 		p.leader = first
 	}
 	if first != p.challenger {
-		p.challenger, p.challengerSince = first, r.clock
+		p.challenger, p.challengerSince = first, r.clock.now
 	}
 	if first != p.leader && r.hasHeld(p.challengerSince) {
-		r.raise(p.challengerSince, state.Event{Type: state.EventLeadChange, ID: racerOf(first).id, Passed: racerOf(p.leader).id})
+		r.raise(p.challengerSince, state.Event{Type: state.EventLeadChange, ID: first.ID, Passed: p.leader.ID})
 		p.leader = first
 	}
 }

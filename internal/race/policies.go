@@ -17,7 +17,7 @@ func (r *run) stepPolicies(e *entry, t time.Duration, dtMillis frame.Opt[float64
 	rc, motion := e.racer, &e.sample.Motion
 	racing := r.racing(rc, t)
 	r.stepPenalties(e, t, racing)
-	if e.previous.Has() && rc.facts.now.recoveries > e.before.recoveries {
+	if e.previous.Has() && rc.member.Facts().Recoveries > e.recoveries {
 		rc.launch.Invalidate()
 		rc.breakGuard()
 		r.breakRivalries(rc)
@@ -25,7 +25,7 @@ func (r *run) stepPolicies(e *entry, t time.Duration, dtMillis frame.Opt[float64
 	rc.locate(t, motion)
 
 	rc.launch.Arm(motion)
-	if r.start.gone && !r.start.countdown {
+	if r.start.started && !r.start.countdown {
 		rc.launch.Invalidate()
 	}
 	if !racing {
@@ -54,7 +54,7 @@ func (r *run) stepPenalties(e *entry, t time.Duration, racing bool) {
 	if step > 0 {
 		rc.step = step
 	}
-	if charge := rc.penalties.Observe(t, e.sample.Penalty, e.sample.PenaltyCount, racing); charge > 0 {
+	if charge := rc.member.Laps.Charges.Observe(t, e.sample.Penalty, e.sample.PenaltyCount, racing); charge > 0 {
 		r.raise(t, state.Event{Type: state.EventPenalty, ID: rc.id, Ms: state.Ms(charge)})
 		if usual > 0 && 2*usual < charge && step >= charge && step-charge <= 2*usual {
 			r.series.report(frame.Problemf(frame.ClockJump,
@@ -62,32 +62,41 @@ func (r *run) stepPenalties(e *entry, t time.Duration, racing bool) {
 				rc.id, state.Ms(charge)))
 		}
 	}
-	if rise := rc.facts.now.finishPenalty - e.before.finishPenalty; rise > 0 && e.previous.Has() && r.start.gone {
+	if rise := rc.member.Facts().FinishPenalty - e.finishPenalty; rise > 0 && e.previous.Has() && r.start.started {
 		r.raise(t, state.Event{Type: state.EventPenalty, ID: rc.id, Ms: state.Ms(rise), AtFinish: true})
 	}
 }
 
-// retime brings a racer's splits up to date with its log, and announces new laps.
-func (r *run) retime(rc *racer) {
-	rc.sectors.Update(&r.field.Course, &rc.Log, &rc.penalties, func(lap telemetry.Timed) {
-		if lap.Lap <= rc.announcedLap {
-			return
+// announceLaps raises an event for each lap that a frame has completed.
+func (r *run) announceLaps() {
+	if r.places.reviewedFor.revision == r.field.Revision() {
+		return
+	}
+	for _, rc := range r.racers {
+		if r.field.LapsDriven(rc.member) <= rc.announcedLap {
+			continue
 		}
-		rc.announcedLap = lap.Lap
-		event := state.Event{Type: state.EventLap, ID: rc.id, Lap: lap.Lap, Ms: state.Ms(lap.LapTime.Value())}
-		r.raise(lap.At, event)
-		if rc.sectors.Best.Value().Lap == lap.Lap && r.fastest() == rc {
-			event.Type = state.EventFastestLap
+		for lap := range rc.member.Laps.TimedFrom(rc.announcedLap) {
+			// An untimed first entry is where the racer was found, not a lap.
+			if !lap.Line || lap.Lap <= rc.announcedLap || (!lap.Timed && lap.Crossing == rc.member.Laps.Crossings()[0]) {
+				continue
+			}
+			rc.announcedLap = lap.Lap
+			event := state.Event{Type: state.EventLap, ID: rc.id, Lap: lap.Lap, Ms: state.Ms(lap.LapTime.Value())}
 			r.raise(lap.At, event)
+			if rc.member.Laps.Times().Best.Value().Lap == lap.Lap && r.fastest() == rc {
+				event.Type = state.EventFastestLap
+				r.raise(lap.At, event)
+			}
 		}
-	})
+	}
 }
 
 // fastest returns who holds the fastest lap: of equal times, the earlier.
 func (r *run) fastest() (holder *racer) {
 	var best, setAt time.Duration
 	for _, rc := range r.racers {
-		if lap, at, ok := rc.BestLap(); ok && (holder == nil || lap < best || (lap == best && at < setAt)) {
+		if lap, at, ok := rc.member.BestLap(); ok && (holder == nil || lap < best || (lap == best && at < setAt)) {
 			holder, best, setAt = rc, lap, at
 		}
 	}

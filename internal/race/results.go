@@ -7,7 +7,6 @@ import (
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/state"
-	"github.com/racefeedd/racefeedd/internal/telemetry"
 )
 
 // Races lists the last races in which anything was timed, oldest first.
@@ -17,7 +16,7 @@ func (s *Series) Races() []state.Race {
 		races = append(races, results.Race)
 	}
 	if s.run != nil && s.run.timed() {
-		races = append(races, s.run.describe(s.run.field.Table(s.run.clock)))
+		races = append(races, s.run.describe(s.run.field.Table(s.run.clock.now)))
 	}
 	return races[max(0, len(races)-limits.Races):]
 }
@@ -52,23 +51,23 @@ func (s *Series) Results(run int, rename Rename) *state.Results {
 }
 
 func (r *run) results() *state.Results {
-	table := r.field.Table(r.clock)
+	table := r.field.Table(r.clock.now)
 	results := &state.Results{Race: r.describe(table), Results: make([]state.Result, len(table))}
 	for i, st := range table {
-		rc := racerOf(st.Racer)
-		best, _, _ := rc.BestLap()
-		theoretical, _ := rc.sectors.Theoretical()
+		rc := r.byID[st.ID]
+		best, _, _ := rc.member.BestLap()
+		theoretical, _ := rc.member.Laps.Times().BestsFrom(0)
 		row := state.Result{
-			Pos: i + 1, Identity: rc.identity(), Status: string(st.State()), LapsCompleted: rc.LapsCompleted(),
-			FinishMs: r.finishMs(rc), GapMs: millis(st.Gap), LapsDown: st.LapsDown, BestLapMs: state.Ms(best),
-			LapTimesMs: make([]*int64, rc.LapsCompleted()), Grid: rc.grid, Stops: rc.facts.now.stops,
-			TheoreticalMs: state.Ms(theoretical), Penalty: rc.penalty(), Launch: r.launchOf(rc),
+			Pos: i + 1, Identity: rc.identity(), Status: string(st.Status), LapsCompleted: r.field.LapsCompleted(rc.member),
+			FinishMs: r.finishMs(st), GapMs: millis(st.Gap), LapsDown: st.LapsDown, BestLapMs: state.Ms(best),
+			LapTimesMs: make([]*int64, r.field.LapsCompleted(rc.member)), Grid: rc.grid, Stops: rc.member.Facts().Stops,
+			TheoreticalMs: state.Ms(theoretical), Penalty: r.penalty(rc), Launch: r.launchOf(rc),
 		}
 		// A racer still on its way to the line is not a lap down for that.
-		if r.isRace() && st.State() != frame.Racing {
-			row.LapsDown = max(0, table[0].LapsCompleted()-row.LapsCompleted)
+		if r.isRace() && st.Status != frame.Racing {
+			row.LapsDown = max(0, r.field.LapsCompleted(table[0].Racer)-row.LapsCompleted)
 		}
-		for t := range telemetry.Times(&r.field.Course, &rc.Log, &rc.penalties) {
+		for t := range rc.member.Laps.TimedFrom(0) {
 			if t.Line && t.Lap > 0 && t.Lap <= len(row.LapTimesMs) {
 				row.LapTimesMs[t.Lap-1] = millis(t.LapTime)
 			}
@@ -84,26 +83,26 @@ func (s *Series) Laps(rename Rename) *state.Laps {
 	if r == nil {
 		return state.NoLaps()
 	}
-	firstHome := map[int]time.Duration{}
+	firstAcross := map[int]time.Duration{}
 	for _, rc := range r.racers {
-		for _, x := range rc.Crossings() {
-			if at, seen := firstHome[x.Lap]; x.Line && x.Timed && (!seen || x.At < at) {
-				firstHome[x.Lap] = x.At
+		for _, x := range rc.member.Laps.Crossings() {
+			if at, seen := firstAcross[x.Lap]; x.Line && x.Timed && (!seen || x.At < at) {
+				firstAcross[x.Lap] = x.At
 			}
 		}
 	}
-	table := r.field.Table(r.clock)
+	table := r.field.Table(r.clock.now)
 	all := &state.Laps{Race: r.describe(table), Racers: make([]state.RacerLaps, len(table))}
 	for i, st := range table {
-		rc := racerOf(st.Racer)
-		all.Racers[i] = state.RacerLaps{Identity: rename.apply(rc.identity()), Laps: r.lapsOf(rc, firstHome)}
+		rc := r.byID[st.ID]
+		all.Racers[i] = state.RacerLaps{Identity: rename.apply(rc.identity()), Laps: r.lapsOf(rc, firstAcross)}
 	}
 	return all
 }
 
-func (r *run) lapsOf(rc *racer, firstHome map[int]time.Duration) []state.Lap {
+func (r *run) lapsOf(rc *racer, firstAcross map[int]time.Duration) []state.Lap {
 	list := []state.Lap{}
-	for t := range telemetry.Times(&r.field.Course, &rc.Log, &rc.penalties) {
+	for t := range rc.member.Laps.TimedFrom(0) {
 		if t.Lap < 1 || !t.Timed {
 			continue
 		}
@@ -117,7 +116,7 @@ func (r *run) lapsOf(rc *racer, firstHome map[int]time.Duration) []state.Lap {
 		if t.Line {
 			lap.Ms, lap.TMs, lap.PenaltyMs, lap.Invalid = millis(t.LapTime), new(state.Ms(t.At)), state.Ms(t.Penalty), t.LapVoid
 			if r.isRace() {
-				lap.GapMs = new(state.Ms(t.At) - state.Ms(firstHome[t.Lap]))
+				lap.GapMs = new(state.Ms(t.At) - state.Ms(firstAcross[t.Lap]))
 			}
 		}
 	}

@@ -52,12 +52,12 @@ func (r *run) stepRivals(t time.Duration) {
 	for i := range r.entries {
 		anyMoved = anyMoved || r.entries[i].racer.moved
 	}
-	r.located = r.located && !r.stirred
-	if anyMoved && r.phase == frame.Running && r.start.gone && r.settings.Kind.Value() != frame.TimeAttack {
+	located := r.locatedFor == r.momentAt(t) && t == r.clock.now
+	if anyMoved && r.clock.phase == frame.Running && r.start.started && r.settings.Kind.Value() != frame.TimeAttack {
 		for _, rc := range r.racers {
-			if rc.moved || !r.located {
+			if rc.moved || !located {
 				rc.around = frame.Opt[telemetry.Fix]{}
-				if fix, ok := rc.path.Around(t); ok && rc.Driving() {
+				if fix, ok := rc.path.Around(t); ok && r.field.Driving(rc.member) {
 					rc.around = frame.Some(fix)
 				}
 			}
@@ -65,12 +65,12 @@ func (r *run) stepRivals(t time.Duration) {
 		for _, rc := range r.racers {
 			if rc.moved || (rc.watching == nil && rc.path.IsAt(t)) {
 				rc.watch(r.chooseRival(rc))
-			} else if r.located && (rc.watching == nil || !rc.watching.moved) {
+			} else if located && (rc.watching == nil || !rc.watching.moved) {
 				continue
 			}
 			rc.compare()
 		}
-		r.located = t == r.clock
+		r.locatedFor = r.momentAt(t)
 	}
 	for i := range r.entries {
 		r.entries[i].racer.moved, r.entries[i].racer.again = false, false
@@ -82,7 +82,7 @@ func (r *run) chooseRival(rc *racer) *racer {
 	if !ok {
 		return nil
 	}
-	if id, named := rc.facts.now.rival.Get(); named {
+	if id, named := rc.member.Facts().Rival.Get(); named {
 		if other := r.byID[id]; other != nil && other != rc && other.around.Has() {
 			return other
 		}

@@ -10,15 +10,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/state"
-)
-
-const (
-	// LiveFor is how long after its last frame a feed is still live.
-	LiveFor = 2 * time.Second
-	// stragglersFor is how long the previous race_id cannot come back.
-	stragglersFor = 5 * time.Second
-	// restartBefore is the clock before which a rewind is a new race.
-	restartBefore = time.Second
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 // Observer hears where one race ends and the next begins, so that each can be
@@ -40,8 +32,8 @@ type Series struct {
 	run      *run
 	archive  []*state.Results
 	held     *held
-	// begun is the last arrival that may have gone to the race before. It is
-	// later than the present race's first frame if that was held.
+	// begun is the newest arrival when the present race began. A duplicate of a
+	// frame that had come by then may be of the race before.
 	begun time.Time
 	// previousID may not start a race until stragglersUntil.
 	previousID      string
@@ -85,7 +77,7 @@ func (s *Series) apply(f *frame.Frame, at time.Time, fingerprint uint64) Outcome
 	}
 	if newID {
 		s.release(false)
-		s.previousID, s.stragglersUntil = s.memory.lastID, at.Add(stragglersFor)
+		s.previousID, s.stragglersUntil = s.memory.lastID, at.Add(timeline.StragglersFor)
 		s.intake, s.memory = intake{}, memory{}
 	}
 
@@ -98,14 +90,14 @@ func (s *Series) apply(f *frame.Frame, at time.Time, fingerprint uint64) Outcome
 		s.begin(f, at, s.regridNext)
 	case !a.lateBySeq:
 		if s.held != nil {
-			s.release(s.held.borneOutBy(f.T, s.run.classify(f, a), s.run.sent))
+			s.release(s.held.confirmedBy(f.T, s.run.classify(f, a), s.run.clock.sent))
 		}
 		if step := s.run.classify(f, a); step == rewind || step == leap {
 			s.held = &held{frame: f, at: at, step: step}
 			return Outcome{Answer: s.run.preview(f)}
 		}
 	}
-	late := a.lateBySeq || (!f.Seq.Has() && f.T < s.run.sent)
+	late := a.lateBySeq || (!f.Seq.Has() && f.T < s.run.clock.sent)
 	if late {
 		s.report(frame.Problemf(frame.Late, "the frame arrived out of order; only samples newer than their racer's last were used"))
 	}
@@ -142,9 +134,9 @@ func (s *Series) begin(f *frame.Frame, at time.Time, regrid bool) {
 	s.observer.Began(f.Track.Or(s.memory.settings.Track.Or(f.RaceID.Value())), carry)
 }
 
-// Advance lets arrival time pass, which bears out a frame held for a second.
+// Advance lets arrival time pass, which confirms a frame held for a second.
 func (s *Series) Advance(now time.Time) {
-	if s.held != nil && now.Sub(s.held.at) >= holdFor {
+	if s.held != nil && now.Sub(s.held.at) >= timeline.ConfirmWithin {
 		s.release(true)
 	}
 }
@@ -165,30 +157,30 @@ func (s *Series) Run() int {
 	return s.run.number
 }
 
-// Holding reports whether a frame is waiting to be borne out.
+// Holding reports whether a frame is waiting to be confirmed.
 func (s *Series) Holding() bool { return s.held != nil }
 
 // Live reports whether a frame has arrived lately.
 func (s *Series) Live(now time.Time) bool {
-	return s.run != nil && now.Sub(s.intake.heard) < LiveFor
+	return s.run != nil && now.Sub(s.intake.heard) < timeline.LiveFor
 }
 
 // release applies or drops the held frame, if there is one.
-func (s *Series) release(borneOut bool) {
+func (s *Series) release(confirmed bool) {
 	h := s.held
 	if h == nil {
 		return
 	}
 	s.held = nil
 	defer s.observer.Released()
-	if !borneOut {
+	if !confirmed {
 		s.report(frame.Problemf(frame.Stray, "t_ms was %d for one frame while the clock stood at %d; that frame was dropped",
-			h.frame.T.Milliseconds(), s.run.sent.Milliseconds()))
+			h.frame.T.Milliseconds(), s.run.clock.sent.Milliseconds()))
 		return
 	}
 	if h.step == rewind {
 		s.events.now = h.at
-		if s.run.pauses.raceTime(h.frame.T) < restartBefore {
+		if s.run.clock.raceTime(h.frame.T) < timeline.NewRaceBefore {
 			s.begin(h.frame, h.at, false)
 		} else {
 			s.run.rewind(h.frame.T)
@@ -198,7 +190,7 @@ func (s *Series) release(borneOut bool) {
 }
 
 func (s *Series) report(p *frame.Problem) {
-	if len(s.problems) < limits.Racers {
+	if len(s.problems) < limits.Problems {
 		s.problems = append(s.problems, p)
 	}
 }

@@ -27,20 +27,19 @@ func (s *Series) Fill(m *state.Message, eventsAfter time.Time, rename Rename) {
 	if r == nil {
 		return
 	}
-	table := r.field.Table(r.clock)
+	table := r.field.Table(r.clock.now)
 	bests := r.fieldBests()
 	m.Race, m.Events = r.describe(table), s.events.raisedAfter(eventsAfter)
 	m.Standings = make([]state.Row, len(table))
-	for i := range table {
-		st := &table[i]
-		rc := racerOf(st.Racer)
-		best, _, _ := rc.BestLap()
+	for i, st := range table {
+		rc := r.byID[st.ID]
+		best, _, _ := rc.member.BestLap()
 		row := &m.Standings[i]
 		*row = state.Row{
-			Pos: i + 1, Identity: rename.apply(rc.identity()), Status: string(st.State()),
+			Pos: i + 1, Identity: rename.apply(rc.identity()), Status: string(st.Status),
 			Lap: st.Lap, GapMs: millis(st.Gap), IntMs: millis(st.Interval), LapsDown: st.LapsDown,
-			LastLapMs: state.Ms(rc.sectors.LastLap.Value()), BestLapMs: state.Ms(best), FinishMs: r.finishMs(rc),
-			Pit: rc.facts.now.pit.Value() && st.State() != frame.Finished, Stops: rc.facts.now.stops,
+			LastLapMs: state.Ms(rc.member.Laps.Times().LastLap.Value()), BestLapMs: state.Ms(best), FinishMs: r.finishMs(st),
+			Pit: rc.member.Facts().Pit.Value() && st.Status != frame.Finished, Stops: rc.member.Facts().Stops,
 			Stale: st.Stale, Grid: rc.grid, Detail: r.detail(rc, st, bests),
 		}
 		if dist, ok := st.Dist.Get(); ok {
@@ -50,7 +49,7 @@ func (s *Series) Fill(m *state.Message, eventsAfter time.Time, rename Rename) {
 	for _, members := range classes(len(table), func(i int) string { return m.Standings[i].Class }) {
 		group := make([]*standings.Standing, len(members))
 		for k, i := range members {
-			group[k] = &table[i]
+			group[k] = table[i]
 		}
 		for k, gaps := range r.field.Measure(group) {
 			row := &m.Standings[members[k]]
@@ -79,41 +78,41 @@ func classes(n int, classOf func(int) string) (groups [][]int) {
 	return groups
 }
 
-func (r *run) describe(table []standings.Standing) state.Race {
+func (r *run) describe(table []*standings.Standing) state.Race {
 	rules := r.field.Rules()
 	race := state.Race{
-		Run: r.number, ID: r.id.Value(), Kind: string(r.settings.Kind.Or(frame.Race)), Phase: r.shownPhase(table),
-		TMs: new(state.Ms(r.clock)), Laps: rules.Laps, DurationMs: state.Ms(rules.Duration),
-		Sectors: len(r.field.Course.Gates), Track: r.settings.Track.Value(),
+		Run: r.number, ID: r.settings.id.Value(), Kind: string(r.settings.Kind.Or(frame.Race)), Phase: r.shownPhase(table),
+		TMs: new(state.Ms(r.clock.now)), Laps: rules.Laps, DurationMs: state.Ms(rules.Duration),
+		Sectors: len(r.field.Course().Gates), Track: r.settings.Track.Value(),
 		TrackStatus: string(r.settings.TrackStatus.Value()), Focus: r.settings.Focus.Value(),
 	}
-	if start := r.field.Course.Start; start != 0 || r.settings.StartDist.Has() {
+	if start := r.field.Course().Start; start != 0 || r.settings.StartDist.Has() {
 		race.StartDist = &start
 	}
 	if len(table) > 0 {
 		race.Lap = table[0].Lap
 	}
 	if rc := r.fastest(); rc != nil {
-		lap, _, _ := rc.BestLap()
+		lap, _, _ := rc.member.BestLap()
 		race.FastestLap = &state.FastestLap{ID: rc.id, Ms: state.Ms(lap)}
 		// The game's official best may be a lap that we never saw.
-		if own := rc.sectors.Best.Value(); (own.Time - lap).Abs() < time.Second {
+		if own := rc.member.Laps.Times().Best.Value(); (own.Time - lap).Abs() < time.Second {
 			race.FastestLap.Lap = own.Lap
 		}
 	}
 	return race
 }
 
-func (r *run) shownPhase(table []standings.Standing) string {
+func (r *run) shownPhase(table []*standings.Standing) string {
 	anyoneIs := func(status frame.Status) bool {
-		return slices.ContainsFunc(table, func(s standings.Standing) bool { return s.State() == status })
+		return slices.ContainsFunc(table, func(s *standings.Standing) bool { return s.Status == status })
 	}
 	switch {
-	case r.phase == frame.Ended || (r.start.gone && len(table) > 0 && !anyoneIs(frame.Racing)):
+	case r.clock.phase == frame.Ended || (r.start.started && len(table) > 0 && !anyoneIs(frame.Racing)):
 		return state.PhaseFinished
-	case r.phase == frame.Paused:
+	case r.clock.phase == frame.Paused:
 		return state.PhasePaused
-	case r.phase == frame.Countdown:
+	case r.clock.phase == frame.Countdown:
 		return state.PhaseCountdown
 	case r.isRace() && (r.field.Flagged() || anyoneIs(frame.Finished)):
 		return state.PhaseChequered
@@ -129,9 +128,9 @@ func (rc *racer) identity() state.Identity {
 	}
 }
 
-func (r *run) finishMs(rc *racer) *int64 {
-	total, ok := r.field.FinishTime(rc.Racer)
-	if !ok || (rc.State() == frame.Retired && !rc.Result.Value().Finish.Has()) {
+func (r *run) finishMs(st *standings.Standing) *int64 {
+	total, ok := r.field.FinishTime(st.Racer)
+	if !ok || (st.Status == frame.Retired && !st.Facts().Result.Value().Finish.Has()) {
 		return nil
 	}
 	return new(state.Ms(total))

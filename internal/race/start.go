@@ -25,8 +25,8 @@ type start struct {
 	watchedSince time.Duration
 	// regridAt is set if the race began with the field falling back to the grid.
 	regridAt frame.Opt[time.Duration]
-	// gone says that GO has been given, and countdown that we were there before it.
-	gone, countdown bool
+	// started says that GO has been given, and countdown that we were there before it.
+	started, countdown bool
 	// gridAt is the first instant after GO that showed where anyone was.
 	gridAt frame.Opt[time.Duration]
 	// front is the furthest distance on the grid, and inferredDist what it implies.
@@ -50,10 +50,10 @@ func (s *start) noteFront(dist float64) { s.front = frame.Some(max(dist, s.front
 // watchStart notices GO, and reads the start line off the grid.
 func (r *run) watchStart(f *frame.Frame, t time.Duration) {
 	s := &r.start
-	if !s.gone {
+	if !s.started {
 		// A game first heard in a pause or at its end is past GO as well.
-		s.gone = (r.phase == frame.Running && t >= 0) || (r.phase != frame.Countdown && t > 0 && !s.countdown)
-		if !s.gone {
+		s.started = (r.clock.phase == frame.Running && t >= 0) || (r.clock.phase != frame.Countdown && t > 0 && !s.countdown)
+		if !s.started {
 			s.countdown = true
 			return
 		}
@@ -85,20 +85,19 @@ func (r *run) giveGo(t time.Duration) {
 	}
 	r.noteGrid()
 	for _, rc := range r.racers {
-		if rc.HasDist() {
-			r.start.noteFront(rc.Newest().Dist)
+		if rc.member.Laps.HasDist() {
+			r.start.noteFront(rc.member.Laps.Newest().Dist)
 		}
 		rc.unwrap = laps.Unwrapper{}
-		rc.Expect(&r.field.Course)
-		r.retime(rc)
+		rc.member.Laps.Expect()
 	}
 }
 
 // noteGrid takes the present order as the grid.
 func (r *run) noteGrid() {
-	for i, member := range r.field.Order(r.clock) {
+	for i, member := range r.field.Order(r.clock.now) {
 		if r.isRace() && member.Placed() {
-			racerOf(member).grid = i + 1
+			r.byID[member.ID].grid = i + 1
 		}
 	}
 }
@@ -128,7 +127,7 @@ func (r *run) fallsBackToGrid(f *frame.Frame) bool {
 	if f.Kind.Or(r.settings.Kind.Or(frame.Race)) != frame.Race {
 		return false
 	}
-	t, anyFell := r.pauses.raceTime(f.T), false
+	t, anyFell := r.clock.raceTime(f.T), false
 	for i := range f.Samples {
 		dist, ok := f.Samples[i].Dist.Get()
 		rc := r.byID[f.Samples[i].ID]
@@ -137,8 +136,8 @@ func (r *run) fallsBackToGrid(f *frame.Frame) bool {
 		}
 		trial := rc.unwrap
 		last, seen := trial.Last()
-		if r.start.gone {
-			dist = trial.Next(&r.field.Course, laps.Point{At: t, Dist: dist}).Dist
+		if r.start.started {
+			dist = trial.Next(r.field.Course(), laps.Point{At: t, Dist: dist}).Dist
 		}
 		if seen && last.Dist-dist > laps.JumpDist+laps.Slack {
 			rc.fellAt, anyFell = frame.Some(t), true
@@ -152,7 +151,7 @@ func (r *run) fallsBackToGrid(f *frame.Frame) bool {
 		if at, fell := rc.fellAt.Get(); fell && t-at <= regridWithin {
 			fallen++
 		}
-		if rc.HasDist() {
+		if rc.member.Laps.HasDist() {
 			field++
 		}
 	}

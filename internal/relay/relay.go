@@ -14,6 +14,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"go.uber.org/zap"
 
+	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -50,7 +51,7 @@ type Relay struct {
 // Connect starts connecting. It fails only on a mistake in the configuration:
 // a server that is down is tried for ever.
 func Connect(cfg Config, log *zap.Logger) (*Relay, error) {
-	r := &Relay{subject: cfg.Subject, log: log, outbox: make(chan *nats.Msg, 128), done: make(chan struct{})}
+	r := &Relay{subject: cfg.Subject, log: log, outbox: make(chan *nats.Msg, limits.RelayQueue), done: make(chan struct{})}
 	if strings.ContainsAny(cfg.Subject, " \t*>") || strings.Contains("."+cfg.Subject+".", "..") {
 		return nil, fmt.Errorf("--nats-subject is %q; use words separated by dots", cfg.Subject)
 	}

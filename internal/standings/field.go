@@ -8,6 +8,8 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/laps"
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 const (
@@ -28,100 +30,133 @@ type Rules struct {
 	FullDistance bool
 }
 
-// Claims are what the game itself says about a racer.
-type Claims struct {
-	Pos    frame.Opt[int]
-	Status frame.Opt[frame.Status]
-	Result frame.Opt[frame.Result]
-}
-
-// Times are a racer's figures that depend on its penalties.
-type Times interface {
-	// BestLap returns the best lap and when it was set.
-	BestLap() (lap, at time.Duration, ok bool)
-	// Added returns the penalties that count towards a finish at an instant.
-	Added(finish time.Duration) time.Duration
-}
-
-// Racer is one member of a Field.
-type Racer struct {
-	laps.Tracker
-	Claims
-	// Number is the racer's place in the order of joining, which settles ties.
-	Number  int
-	Times   Times
-	history History
-	// declared is the finish that the game announced, and finish the one in force.
-	declared, finish frame.Opt[Finish]
-	declaredAt       time.Duration
-	// rank is what the newest ordering worked out.
-	rank
-}
-
 // Field is the racers of one race.
 type Field struct {
-	Course laps.Course
+	course *laps.Course
 	rules  Rules
-	// racers are in the order of joining, and order in the newest natural order.
-	racers, order, claimed []*Racer
-	joined                 int
+	// racers are in the order of joining.
+	racers []*Racer
+	joined int
 	// opened is when history began.
 	opened frame.Opt[time.Duration]
-	flag   frame.Opt[flag]
 	// closed says that the recording has ended.
 	closed bool
+	// revision counts the changes that are more than a racer driving on.
+	revision int
+
+	// These are caches: see judge and Order.
+	judged         int
+	flag           frame.Opt[flag]
+	order, claimed []*Standing
 }
 
+// NewField returns a field with no racers.
+func NewField() *Field { return &Field{course: &laps.Course{}} }
+
+// Revision changes when anything but a racer's distance may have changed the order.
+func (f *Field) Revision() int { return f.revision }
+
+// Course returns the course in force. The caller must not change it.
+func (f *Field) Course() *laps.Course { return f.course }
+
+// Rules returns the rules in force.
+func (f *Field) Rules() Rules { return f.rules }
+
 // Add puts a new racer in the field.
-func (f *Field) Add(times Times) *Racer {
-	r := &Racer{Number: f.joined, Times: times}
+func (f *Field) Add(id string) *Racer {
+	r := &Racer{ID: id, Laps: laps.NewTracker(f.course), joined: f.joined}
 	f.joined++
-	f.racers, f.order = append(f.racers, r), append(f.order, r)
+	f.revision++
+	f.racers, f.order = append(f.racers, r), append(f.order, &Standing{Racer: r})
 	return r
 }
 
 // Remove takes a racer out of the field.
 func (f *Field) Remove(r *Racer) {
-	is := func(other *Racer) bool { return other == r }
-	f.racers, f.order = slices.DeleteFunc(f.racers, is), slices.DeleteFunc(f.order, is)
+	f.revision++
+	f.racers = slices.DeleteFunc(f.racers, func(other *Racer) bool { return other == r })
+	f.order = slices.DeleteFunc(f.order, func(s *Standing) bool { return s.Racer == r })
 }
 
-// SetCourse changes the course under the racers.
-func (f *Field) SetCourse(c laps.Course) {
-	old := f.Course
-	f.Course = c
+// Configure sets the rules and the course. Once the flag is out they are fixed,
+// since games announce the next race's while this one's result is still on show.
+func (f *Field) Configure(rules Rules, course laps.Course) {
+	f.course.WatchedSince = course.WatchedSince
+	old := *f.course
+	moved := !old.Equal(&course)
+	if (rules == f.rules && !moved) || f.Flagged() {
+		return
+	}
+	f.revision++
+	f.rules, *f.course = rules, course
 	for _, r := range f.racers {
-		if !r.finish.Has() || !slices.Equal(old.Gates, c.Gates) {
-			r.Recourse(&old, &f.Course)
+		if moved && (!r.finish.Has() || !slices.Equal(old.Gates, course.Gates)) {
+			r.Laps.ChangeCourse(&old)
 		}
 	}
 }
 
-// SetRules changes the rules. Once the flag is out they are fixed, since games
-// announce the next race's length while this one's result is still on show.
-func (f *Field) SetRules(rules Rules) {
-	if !f.flag.Has() {
-		f.rules = rules
-	}
+// Step is what one sample says of a racer.
+type Step struct {
+	At    time.Duration
+	Facts Facts
+	Dist  frame.Opt[float64]
+	// Gate has its time on the race clock.
+	Gate frame.Opt[frame.Gate]
+	// Started says that GO has been given, and Ended that the game has since called the race over.
+	Started, Ended bool
 }
 
-// Rules returns the rules in force.
-func (f *Field) Rules() Rules { return f.rules }
+// Take applies a racer's next sample, and returns what was wrong with its gate.
+func (f *Field) Take(r *Racer, s *Step) (problem *frame.Problem) {
+	f.judge()
+	completed, cuts, wasDriving, finished := r.Laps.Completed(), r.Laps.Revision(), r.driving(), r.finish.Has()
+	changed := timeline.Update(&r.facts, s.At, s.Facts) || !r.Laps.HasDist()
+	// A game that calls its race over before any flag has ended it for everyone.
+	over := s.Ended && !f.flag.Has()
+	moving := s.Started && !over && (wasDriving || r.driving())
+	if moving {
+		r.Laps.NoteInvalid(s.At, s.Facts.Invalid.Value())
+	}
+	if dist, ok := s.Dist.Get(); ok {
+		switch _, underWay := r.Laps.Settled(); {
+		case !s.Started && !underWay:
+			r.Laps.Wait(laps.Point{At: s.At, Dist: dist})
+		// A car is often moved to its garage in the very frame that retires it.
+		case moving && (!r.out() || !underWay || dist >= r.Laps.Newest().Dist):
+			f.move(r, laps.Point{At: s.At, Dist: dist})
+		}
+	}
+	if gate, ok := s.Gate.Get(); ok && s.Started && (moving || over || finished) {
+		problem = r.Laps.Report(gate, s.At, finished)
+	}
+	if s.Started && !finished && !r.out() && (r.sent() == frame.Finished || r.result().Finish.Has()) {
+		f.declare(r, s.At)
+		changed = true
+	}
+	if r.Laps.Trim(limits.Crossings / len(f.racers)) {
+		problem = frame.Problemf(frame.TooManyCrossings, "its oldest splits were dropped, at the limit of %d crossings in a race", limits.Crossings)
+	}
+	if changed || r.Laps.Completed() != completed || r.Laps.Revision() != cuts {
+		f.revision++
+	}
+	return problem
+}
 
-// Move takes a racer's distance at an instant after GO. Of two samples for one
+// move takes a racer's distance at an instant after GO. Of two samples for one
 // instant, the later stands.
-func (f *Field) Move(r *Racer, p laps.Point) {
-	if _, racing := r.Settled(); racing && r.Newest().At == p.At {
-		if r.Newest().Dist == p.Dist {
+func (f *Field) move(r *Racer, p laps.Point) {
+	if _, racing := r.Laps.Settled(); racing && r.Laps.Newest().At == p.At {
+		if r.Laps.Newest().Dist == p.Dist {
 			return
 		}
-		r.resume(r.Retract())
+		r.resume(r.Laps.Retract())
 	}
-	r.Observe(&f.Course, p, func(p laps.Point) {
+	r.Laps.Observe(p, func(p laps.Point) {
 		switch {
 		case f.opened.Has():
 			r.history.Add(p)
-		case p.Dist+laps.Slack >= f.Course.Start:
+		case p.Dist+laps.Slack >= f.course.Start:
 			f.open(p.At)
 		}
 	})
@@ -131,48 +166,27 @@ func (f *Field) Move(r *Racer, p laps.Point) {
 func (f *Field) open(at time.Duration) {
 	f.opened = frame.Some(at)
 	for _, r := range f.racers {
-		if p, ok := r.Settled(); ok {
+		if p, ok := r.Laps.Settled(); ok {
 			r.history.Add(p)
 		}
 	}
 }
 
-// resume cuts the history back to the sample from which the racer goes on.
-func (r *Racer) resume(p laps.Point, ok bool) {
-	if ok {
-		r.history.Rewind(p)
-	} else {
-		r.history = History{}
-	}
-}
-
-// Rewind undoes everything after an instant. Claims are the caller's to restore.
+// Rewind undoes everything after an instant.
 func (f *Field) Rewind(to time.Duration) {
+	f.revision++
 	unopened := f.opened.Value() > to
 	if unopened {
 		f.opened = frame.Opt[time.Duration]{}
 	}
-	if f.flag.Value().at > to {
-		f.flag = frame.Opt[flag]{}
-	}
 	for _, r := range f.racers {
-		r.history.unfall(to)
-		p, ok := r.Rewind(to, func() (float64, bool) { return r.history.DistAt(to) })
+		r.facts.Rewind(to)
+		r.history.undoFalls(to)
+		p, ok := r.Laps.Rewind(to, func() (float64, bool) { return r.history.DistAt(to) })
 		r.resume(p, ok && !unopened)
-		if r.declaredAt > to {
-			r.declared = frame.Opt[Finish]{}
-		}
-		if r.finish.Value().At > to || r.declaredAt > to {
+		declared := r.declared.Now
+		if r.declared.Rewind(to); r.finish.Value().At > to || r.declared.Now != declared {
 			r.finish = frame.Opt[Finish]{}
 		}
 	}
 }
-
-// sent is the status that the game has given the racer.
-func (r *Racer) sent() frame.Status { return r.Status.Or(frame.Racing) }
-
-// Out reports whether the game has retired or disqualified the racer.
-func (r *Racer) Out() bool { return r.sent() == frame.Retired || r.sent() == frame.Disqualified }
-
-// Driving reports whether the racer's samples still move it.
-func (r *Racer) Driving() bool { return !r.finish.Has() && !r.Out() }

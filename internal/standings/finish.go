@@ -23,11 +23,23 @@ type flag struct {
 	laps int
 }
 
-// Finished returns the racer's finish, once it has one.
-func (r *Racer) Finished() (Finish, bool) { return r.finish.Get() }
+// Finish returns a racer's finish, once it has one.
+func (f *Field) Finish(r *Racer) (Finish, bool) {
+	f.judge()
+	return r.finish.Get()
+}
+
+// Driving reports whether a racer is neither finished nor out.
+func (f *Field) Driving(r *Racer) bool {
+	f.judge()
+	return r.driving()
+}
 
 // Flagged reports whether the leader has completed the race's laps or time.
-func (f *Field) Flagged() bool { return f.flag.Has() }
+func (f *Field) Flagged() bool {
+	f.judge()
+	return f.flag.Has()
+}
 
 // Close says that no more samples will come.
 func (f *Field) Close() { f.closed = true }
@@ -35,32 +47,32 @@ func (f *Field) Close() { f.closed = true }
 func (f *Field) finishAt(x laps.Crossing) Finish {
 	return Finish{
 		Laps: x.Completed(), At: x.At, Timed: x.Timed && x.Line,
-		Dist: frame.Some(f.Course.Start + float64(x.Completed())),
+		Dist: frame.Some(f.course.Start + float64(x.Completed())),
 	}
 }
 
-// Declare takes the game's word that a racer has finished: at its last line
+// declare takes the game's word that a racer has finished: at its last line
 // crossing, or at this instant if it has never completed a lap.
-func (f *Field) Declare(r *Racer, at time.Duration) {
-	if r.finish.Has() {
-		return
-	}
-	r.CompleteLap(&f.Course, at)
+func (f *Field) declare(r *Racer, at time.Duration) {
+	r.Laps.CompleteLap(at)
 	finish := Finish{At: at, Timed: true}
-	if r.Completed() > 0 {
-		x, _ := r.Completing(r.Completed())
+	if r.Laps.Completed() > 0 {
+		x, _ := r.Laps.Completing(r.Laps.Completed())
 		finish = f.finishAt(x)
 	} else if dist, ok := f.dist(r); ok {
 		finish.Dist = frame.Some(dist)
 	}
-	r.declared, r.declaredAt, r.finish = frame.Some(finish), at, frame.Some(finish)
+	r.declared.Set(at, frame.Some(finish))
+	r.finish = r.declared.Now
 }
 
-// Judge works out the flag and every finish from the racers' logs. Call it
-// after a frame in which a lap was completed, or a status or rule changed.
-// Deriving it all afresh makes it the same whichever datagram came first.
-func (f *Field) Judge() {
-	f.flag = frame.Opt[flag]{}
+// judge works out the flag and every finish from the racers' logs, unless the
+// field is as it was the last time. Whatever reads a finish calls it first.
+func (f *Field) judge() {
+	if f.judged == f.revision {
+		return
+	}
+	f.judged, f.flag = f.revision, frame.Opt[flag]{}
 	for _, r := range f.racers {
 		if x, ok := f.winningCrossing(r); ok && (!f.flag.Has() || x.At < f.flag.Value().at) {
 			f.flag = frame.Some(flag{x.At, x.Completed()})
@@ -68,40 +80,40 @@ func (f *Field) Judge() {
 	}
 	for _, r := range f.racers {
 		x, ok := f.finishingCrossing(r)
-		if laps := r.declared.Value().Laps; !ok && laps > 0 {
-			x, ok = r.Completing(laps)
+		if laps := r.declared.Now.Value().Laps; !ok && laps > 0 {
+			x, ok = r.Laps.Completing(laps)
 		}
-		r.finish = r.declared
+		r.finish = r.declared.Now
 		if ok {
 			finish := f.finishAt(x)
 			if laps := f.rules.Laps; laps > 0 && finish.Laps > laps && !f.rules.ByBestLap {
-				finish.Laps, finish.Timed, finish.Dist = laps, false, frame.Some(f.Course.Start+float64(laps))
+				finish.Laps, finish.Timed, finish.Dist = laps, false, frame.Some(f.course.Start+float64(laps))
 			}
 			r.finish = frame.Some(finish)
-			r.EndAtLap(finish.Laps)
+			r.Laps.EndAtLap(finish.Laps)
 		}
 	}
 }
 
 // contends reports whether a racer's crossings can bring out or take the flag.
-func (f *Field) contends(r *Racer) bool { return !f.rules.ByBestLap && (!r.Out() || r.finish.Has()) }
+func (f *Field) contends(r *Racer) bool { return !f.rules.ByBestLap && (!r.out() || r.finish.Has()) }
 
 // fullDistance returns the crossing with which a racer completed the race's laps.
 func (f *Field) fullDistance(r *Racer) (laps.Crossing, bool) {
 	if f.rules.Laps == 0 {
 		return laps.Crossing{}, false
 	}
-	x, ok := r.Completing(f.rules.Laps)
-	// A car that is home at GO is only showing the last race's distance.
+	x, ok := r.Laps.Completing(f.rules.Laps)
+	// A car that has finished at GO is only showing the last race's distance.
 	return x, ok && (x.Timed || x.At >= time.Second)
 }
 
 // linesFrom returns the first line that a racer crossed at or after an instant
 // and that meets a condition.
 func linesFrom(r *Racer, at time.Duration, meets func(laps.Crossing) bool) (laps.Crossing, bool) {
-	for i := r.CountUntil(at - 1); i < len(r.Crossings()); i++ {
+	for i := r.Laps.CountUntil(at - 1); i < len(r.Laps.Crossings()); i++ {
 		// An untimed first entry is where the racer was found, not a crossing.
-		if x := r.Crossings()[i]; x.Line && x.Lap > 0 && (i > 0 || x.Timed) && meets(x) {
+		if x := r.Laps.Crossings()[i]; x.Line && x.Lap > 0 && (i > 0 || x.Timed) && meets(x) {
 			return x, true
 		}
 	}
@@ -123,7 +135,7 @@ func (f *Field) winningCrossing(r *Racer) (laps.Crossing, bool) {
 // leads reports whether nobody still in the race completed this lap earlier.
 func (f *Field) leads(x laps.Crossing) bool {
 	for _, other := range f.racers {
-		if y, ok := other.Completing(x.Lap); ok && y.At < x.At && f.contends(other) {
+		if y, ok := other.Laps.Completing(x.Lap); ok && y.At < x.At && f.contends(other) {
 			return false
 		}
 	}
@@ -143,7 +155,7 @@ func (f *Field) finishingCrossing(r *Racer) (laps.Crossing, bool) {
 	return f.fullDistance(r)
 }
 
-// chequered describes the race once its winner is home.
+// chequered describes the race once its winner is winner.
 type chequered struct {
 	at   time.Duration
 	laps int
@@ -157,7 +169,7 @@ func (f *Field) chequered() (c chequered, ok bool) {
 	}
 	var winner *Racer
 	for _, r := range f.racers {
-		if finish, home := r.finish.Get(); home && (!ok || finish.Laps > c.laps || (finish.Laps == c.laps && finish.At < c.at)) {
+		if finish, finished := r.finish.Get(); finished && (!ok || finish.Laps > c.laps || (finish.Laps == c.laps && finish.At < c.at)) {
 			winner, c.at, c.laps, ok = r, finish.At, finish.Laps, true
 		}
 	}
@@ -165,7 +177,7 @@ func (f *Field) chequered() (c chequered, ok bool) {
 		return c, false
 	}
 	lap := c.at / time.Duration(max(1, c.laps))
-	if first := winner.Crossings(); len(first) > 0 && c.laps > first[0].Completed()+1 && !f.Course.FromGo {
+	if first := winner.Laps.Crossings(); len(first) > 0 && c.laps > first[0].Completed()+1 && !f.course.FromGo {
 		// The clock's zero is not this race's start.
 		lap = (c.at - first[0].At) / time.Duration(c.laps-first[0].Completed())
 	}
@@ -174,19 +186,19 @@ func (f *Field) chequered() (c chequered, ok bool) {
 }
 
 // status is the racer's status, by the game's word and by ours.
-func (f *Field) status(r *Racer, now time.Duration, home chequered, isHome bool) frame.Status {
+func (f *Field) status(r *Racer, now time.Duration, winner chequered, hasWinner bool) frame.Status {
 	switch {
 	// A finisher that leaves the lobby has still finished.
-	case r.Out() && (!r.finish.Has() || r.sent() == frame.Disqualified || r.Result.Has()):
+	case r.out() && (!r.finish.Has() || r.sent() == frame.Disqualified || r.facts.Now.Result.Has()):
 		return r.sent()
 	case r.finish.Has():
 		return frame.Finished
-	case !isHome:
+	case !hasWinner:
 		return frame.Racing
 	}
-	last, _ := r.Last()
+	last, _ := r.Laps.Last()
 	furthest, _ := r.history.Furthest()
-	if f.closed || now-max(home.at, last.At, furthest.At) >= home.patience {
+	if f.closed || now-max(winner.at, last.At, furthest.At) >= winner.patience {
 		return frame.Retired
 	}
 	return frame.Racing
@@ -194,26 +206,20 @@ func (f *Field) status(r *Racer, now time.Duration, home chequered, isHome bool)
 
 // FinishTime is the racer's race time with all its penalties, in whole milliseconds.
 func (f *Field) FinishTime(r *Racer) (time.Duration, bool) {
-	if official, ok := r.Result.Value().Finish.Get(); ok {
+	if official, ok := r.result().Finish.Get(); ok {
 		return official.Round(time.Millisecond), true
 	}
-	finish, ok := r.finish.Get()
-	return finish.At.Round(time.Millisecond) + r.Times.Added(finish.At), ok && finish.Timed && !f.rules.ByBestLap
+	finish, ok := f.Finish(r)
+	return finish.At.Round(time.Millisecond) + r.Laps.Charges.Before(finish.At).Time + r.facts.Now.FinishPenalty, ok && finish.Timed && !f.rules.ByBestLap
 }
 
-// LapsCompleted is the racer's count of laps, by the game's word or ours.
-func (r *Racer) LapsCompleted() int {
-	if finish, ok := r.finish.Get(); ok {
-		return r.Result.Value().Laps.Or(finish.Laps)
+// LapsDriven is our own count of a racer's laps.
+func (f *Field) LapsDriven(r *Racer) int {
+	if finish, ok := f.Finish(r); ok {
+		return finish.Laps
 	}
-	return r.Result.Value().Laps.Or(r.Completed())
+	return r.Laps.Completed()
 }
 
-// BestLap is the racer's best lap, by the game's word or ours, and when it was set.
-func (r *Racer) BestLap() (lap, at time.Duration, ok bool) {
-	lap, at, ok = r.Times.BestLap()
-	if official, has := r.Result.Value().BestLap.Get(); has {
-		return official.Round(time.Millisecond), at, true
-	}
-	return lap, at, ok
-}
+// LapsCompleted is a racer's count of laps, by the game's word or ours.
+func (f *Field) LapsCompleted(r *Racer) int { return r.result().Laps.Or(f.LapsDriven(r)) }

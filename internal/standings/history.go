@@ -6,8 +6,10 @@ import (
 	"sort"
 	"time"
 
+	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/laps"
 	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 // Thinning keeps a long race in bounded memory. Each point is thinned twice,
@@ -18,8 +20,6 @@ const (
 	fineError  = 4 * time.Millisecond
 	roughError = 490 * time.Millisecond
 	thinEvery  = 256 // points
-	// undoableFalls is how many falls back a rewind can give the history back for.
-	undoableFalls = 4
 )
 
 // History tells, for each distance, when a racer first got there.
@@ -33,7 +33,7 @@ type History struct {
 	// Points up to rough and up to fine have been thinned to that error.
 	rough, fine time.Duration
 	added       int
-	falls       []fall
+	falls       timeline.Log[frame.Opt[fall]]
 }
 
 // fall is the history that a racer lost by falling back.
@@ -69,7 +69,8 @@ func (h *History) Add(p laps.Point) {
 func (h *History) fallBack(p laps.Point) {
 	reached, known := h.Reached(p.Dist)
 	i := h.search(p.Dist)
-	h.falls = append(h.falls[max(0, len(h.falls)+1-undoableFalls):], fall{p.At, slices.Clone(h.points[i:])})
+	h.falls.Set(p.At, frame.Some(fall{p.At, slices.Clone(h.points[i:])}))
+	h.falls.Keep(limits.Falls)
 	h.points = h.points[:i]
 	if known {
 		h.points = append(h.points, laps.Point{At: reached, Dist: p.Dist})
@@ -108,19 +109,26 @@ func (h *History) DistAt(at time.Duration) (float64, bool) {
 	return laps.DistAt(h.points, at), true
 }
 
-// unfall gives back the history that was lost to falls after an instant.
-func (h *History) unfall(to time.Duration) {
-	for n := len(h.falls) - 1; n >= 0 && h.falls[n].at > to; n-- {
-		if lost := h.falls[n].lost; len(lost) > 0 {
-			h.points = append(h.points[:laps.CountUntil(h.points, lost[0].At-1)], lost...)
+// undoFalls gives back the history that was lost by falling back after an instant.
+func (h *History) undoFalls(to time.Duration) {
+	for {
+		last, ok := h.falls.Now.Get()
+		if !ok || last.at <= to {
+			return
 		}
-		h.falls = h.falls[:n]
+		if len(last.lost) > 0 {
+			h.points = append(h.points[:laps.CountUntil(h.points, last.lost[0].At-1)], last.lost...)
+		}
+		if h.falls.Rewind(last.at - 1); h.falls.Now.Value().at == last.at {
+			// The falls before this one have been forgotten.
+			h.falls.Now = frame.Opt[fall]{}
+		}
 	}
 }
 
 // Rewind undoes everything after a sample, from which the racer goes on.
 func (h *History) Rewind(to laps.Point) {
-	h.unfall(to.At)
+	h.undoFalls(to.At)
 	dist, known := h.DistAt(to.At)
 	h.points = h.points[:laps.CountUntil(h.points, to.At)]
 	n := len(h.points)

@@ -1,6 +1,6 @@
-// Package telemetry holds the per-racer policies: sectors, penalties, launch,
-// spin guard and rival motion. Each is a small value stepped on every sample,
-// and none feeds back into order or gaps. docs/policies.md states them.
+// Package telemetry holds the policies that only describe a racer: its pace
+// against its bests, its launch, the spin guard and rival motion. Order, gaps
+// and race times do not depend on them. docs/policies.md states them.
 package telemetry
 
 import (

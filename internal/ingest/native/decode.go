@@ -14,9 +14,6 @@ import (
 	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
-// mostProblems bounds the work that one datagram full of mistakes can cause.
-const mostProblems = 2 * limits.Racers
-
 // Decoder turns datagrams into frames. The zero value is ready. It keeps only
 // scratch space, so one decoder serves any number of senders, one at a time.
 type Decoder struct {
@@ -233,7 +230,7 @@ func (f *field) gates() frame.Opt[[]float64] {
 
 func (d *Decoder) report(p *frame.Problem) {
 	// A value cut short by a syntax error deserves no complaint of its own.
-	if d.err == nil && len(d.result.Problems) < mostProblems {
+	if d.err == nil && len(d.result.Problems) < limits.Problems {
 		d.result.Problems = append(d.result.Problems, p)
 	}
 }
@@ -252,7 +249,7 @@ func (d *Decoder) intern(b []byte) string {
 	if s, ok := d.texts[string(b)]; ok {
 		return s
 	}
-	if d.texts == nil || len(d.texts) >= 16*limits.Racers {
+	if d.texts == nil || len(d.texts) >= limits.Texts {
 		d.texts = map[string]string{}
 	}
 	s := string(b)

@@ -27,7 +27,7 @@ func (d *Decoder) racers() {
 				d.report(broken)
 			}
 		}
-		if usable && len(d.samples) >= 2*limits.Racers {
+		if usable && len(d.samples) >= limits.Samples {
 			usable = false
 			d.report(frame.Problemf(frame.TooManyRacers, "over the limit of %d racers", limits.Racers))
 		}

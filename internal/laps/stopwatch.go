@@ -1,19 +1,16 @@
-package telemetry
+package laps
 
 import (
 	"iter"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
-	"github.com/racefeedd/racefeedd/internal/laps"
+	"github.com/racefeedd/racefeedd/internal/limits"
 )
-
-// longestTiming is the race clock beyond which splits are frozen.
-const longestTiming = 7 * 24 * time.Hour
 
 // Timed is a crossing with the times of the sector and lap that it ends.
 type Timed struct {
-	laps.Crossing
+	Crossing
 	Split, LapTime frame.Opt[time.Duration]
 	// Penalty is the lap's share of charged time, on a crossing of the line.
 	Penalty time.Duration
@@ -22,30 +19,30 @@ type Timed struct {
 // stopwatch times a log's crossings, one after another.
 type stopwatch struct {
 	// gate and line are the newest crossing, and the newest of the line.
-	gate, line frame.Opt[laps.Crossing]
+	gate, line frame.Opt[Crossing]
 }
 
 // elapsed is the racer's own clock at an instant: the race's plus its charges.
 // Rounding it here, and not each difference, makes splits add up to their lap.
-func elapsed(at time.Duration, p *Penalties) time.Duration {
+func elapsed(at time.Duration, p *Charges) time.Duration {
 	return at.Round(time.Millisecond) + p.Before(at).Time
 }
 
 // sectorStart returns the crossing at which the sector in progress began, if it is being timed.
-func (w *stopwatch) sectorStart(c *laps.Course) (laps.Crossing, bool) {
+func (w *stopwatch) sectorStart(c *Course) (Crossing, bool) {
 	x := w.gate.Value()
 	return x, x.Timed && (x.Lap > 0 || x.Line && x.Lap == 0) && (!c.OutLap || w.line.Value().Timed)
 }
 
 // lapStart returns the crossing at which the lap in progress began, if it is being timed.
-func (w *stopwatch) lapStart() (laps.Crossing, bool) {
+func (w *stopwatch) lapStart() (Crossing, bool) {
 	x := w.line.Value()
 	return x, x.Timed && x.Lap == w.gate.Value().Completed()
 }
 
-func (w *stopwatch) next(c *laps.Course, p *Penalties, x laps.Crossing) Timed {
+func (w *stopwatch) next(c *Course, p *Charges, x Crossing) Timed {
 	t := Timed{Crossing: x}
-	since := func(official frame.Opt[time.Duration], start laps.Crossing, timed bool) (none frame.Opt[time.Duration]) {
+	since := func(official frame.Opt[time.Duration], start Crossing, timed bool) (none frame.Opt[time.Duration]) {
 		switch {
 		case official.Has():
 			return frame.Some(official.Value().Round(time.Millisecond))
@@ -56,7 +53,7 @@ func (w *stopwatch) next(c *laps.Course, p *Penalties, x laps.Crossing) Timed {
 	}
 	officialSector, officialLap := x.Official()
 	start, timed := w.sectorStart(c)
-	t.Split = since(officialSector, start, timed && !x.NoSplit && c.Follows(start, x))
+	t.Split = since(officialSector, start, timed && !x.NoSplit && c.markOf(x) == c.markOf(start)+1)
 	if x.Line {
 		start = w.line.Value()
 		t.LapTime = since(officialLap, start, start.Timed && start.Lap == x.Lap-1)
@@ -67,12 +64,13 @@ func (w *stopwatch) next(c *laps.Course, p *Penalties, x laps.Crossing) Timed {
 	return t
 }
 
-// Times yields every crossing of a log with its times.
-func Times(c *laps.Course, log *laps.Log, p *Penalties) iter.Seq[Timed] {
+// TimedFrom yields the crossings with their times, from the line that completed
+// a number of laps. That first one has only the times that the game reported.
+func (t *Tracker) TimedFrom(laps int) iter.Seq[Timed] {
 	return func(yield func(Timed) bool) {
 		var w stopwatch
-		for _, x := range log.Crossings() {
-			if x.At > longestTiming || !yield(w.next(c, p, x)) {
+		for _, x := range t.crossings[t.countBefore(laps):] {
+			if x.At > limits.Timing || !yield(w.next(t.course, &t.Charges, x)) {
 				return
 			}
 		}

@@ -1,12 +1,10 @@
-package telemetry
+package laps
 
 import (
-	"slices"
-	"sort"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
-	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 // Charged is a racer's penalties up to some moment.
@@ -15,14 +13,12 @@ type Charged struct {
 	Time  time.Duration
 }
 
-// Penalties turns a running total into charges, each made once.
-type Penalties struct {
-	rises []rise
+// Charges turns the game's running total of penalties into charges, each made once.
+type Charges struct {
+	log timeline.Log[totals]
 }
 
-// rise is the account after the game's totals went up.
-type rise struct {
-	at      time.Duration
+type totals struct {
 	charged Charged
 	// highest is the most that the game has ever said, charged or not.
 	highest Charged
@@ -30,20 +26,13 @@ type rise struct {
 	counted bool
 }
 
-func (p *Penalties) last() rise {
-	if len(p.rises) == 0 {
-		return rise{}
-	}
-	return p.rises[len(p.rises)-1]
-}
-
 // Observe takes the totals in a sample and returns the time newly charged. A
 // rise first seen while it is not chargeable is never charged.
-func (p *Penalties) Observe(at time.Duration, total frame.Opt[time.Duration], count frame.Opt[int], chargeable bool) time.Duration {
+func (c *Charges) Observe(at time.Duration, total frame.Opt[time.Duration], count frame.Opt[int], chargeable bool) time.Duration {
 	if !total.Has() && !count.Has() {
 		return 0
 	}
-	before := p.last()
+	before := c.log.Now
 	now := before
 	now.counted = before.counted || count.Has()
 	now.highest.Time = max(before.highest.Time, total.Value().Round(time.Millisecond))
@@ -58,29 +47,13 @@ func (p *Penalties) Observe(at time.Duration, total frame.Opt[time.Duration], co
 		now.charged.Time += now.highest.Time - before.highest.Time
 		now.charged.Count += now.highest.Count - before.highest.Count
 	}
-	now.at = at
-	if len(p.rises) >= limits.Changes {
-		p.rises = slices.Delete(p.rises, 0, len(p.rises)/2)
-	}
-	p.rises = append(p.rises, now)
+	c.log.Set(at, now)
 	return now.charged.Time - before.charged.Time
 }
 
 // Total returns everything charged so far.
-func (p *Penalties) Total() Charged { return p.last().charged }
+func (c *Charges) Total() Charged { return c.log.Now.charged }
 
 // Before returns what was charged before an instant. A charge at the very
 // instant of a gate falls after that gate.
-func (p *Penalties) Before(at time.Duration) Charged {
-	if n := p.countBefore(at); n > 0 {
-		return p.rises[n-1].charged
-	}
-	return Charged{}
-}
-
-func (p *Penalties) countBefore(at time.Duration) int {
-	return sort.Search(len(p.rises), func(i int) bool { return p.rises[i].at >= at })
-}
-
-// Rewind undoes the rises after an instant.
-func (p *Penalties) Rewind(to time.Duration) { p.rises = p.rises[:p.countBefore(to+1)] }
+func (c *Charges) Before(at time.Duration) Charged { return c.log.At(at - 1).charged }

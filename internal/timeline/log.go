@@ -1,0 +1,64 @@
+// Package timeline holds what every part of the core needs to go back in time:
+// a value that remembers its past, and the thresholds that tell a rewind from
+// a late datagram.
+package timeline
+
+import (
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
+)
+
+// Log is a value and its last limits.Changes changes, so that a rewind can
+// restore it. A copy of a Log is not affected by changes to the original.
+type Log[T any] struct {
+	// Now is the present value. Writing to it amends the newest change.
+	Now  T
+	past []change[T]
+}
+
+// change holds the value that was replaced at an instant.
+type change[T any] struct {
+	at  time.Duration
+	was T
+}
+
+// Set changes the value at an instant, which is not before the last change.
+func (l *Log[T]) Set(at time.Duration, v T) {
+	l.past, l.Now = append(l.past, change[T]{at, l.Now}), v
+	l.Keep(limits.Changes)
+}
+
+// Update sets a log's value if it differs, and reports whether it did.
+func Update[T comparable](l *Log[T], at time.Duration, v T) bool {
+	if v == l.Now {
+		return false
+	}
+	l.Set(at, v)
+	return true
+}
+
+// Keep forgets all but the newest n changes. A rewind stops at the oldest one left.
+func (l *Log[T]) Keep(n int) { l.past = l.past[max(0, len(l.past)-n):] }
+
+// At returns the value as it was at an instant, after any change at that instant.
+func (l *Log[T]) At(at time.Duration) T {
+	if n := l.countUntil(at); n < len(l.past) {
+		return l.past[n].was
+	}
+	return l.Now
+}
+
+// Rewind undoes the changes after an instant.
+func (l *Log[T]) Rewind(to time.Duration) {
+	if n := l.countUntil(to); n < len(l.past) {
+		// Clipping makes the next Set allocate, which leaves copies as they are.
+		l.Now, l.past = l.past[n].was, slices.Clip(l.past[:n])
+	}
+}
+
+func (l *Log[T]) countUntil(at time.Duration) int {
+	return sort.Search(len(l.past), func(i int) bool { return l.past[i].at > at })
+}
