@@ -25,8 +25,10 @@ linters:
         pure-core:
           list-mode: strict
           files:
-            - "**/internal/{frame,laps,telemetry,standings,race,state,feed,limits}/*.go"
-            - "**/internal/ingest/{native,f1}/*.go"
+            - "**/internal/{frame,timeline,laps,telemetry,standings,race,state,feed,limits}/*.go"
+            - "**/internal/ingest/native/*.go"
+            - "**/internal/game/*.go"
+            - "**/internal/game/*/*.go"
             - "!$test"
           allow:
             - bytes
@@ -48,7 +50,7 @@ linters:
             - time
             - unicode
             - github.com/racefeedd/racefeedd/internal/frame
-            - github.com/racefeedd/racefeedd/internal/ingest/f1
+            - github.com/racefeedd/racefeedd/internal/game
             - github.com/racefeedd/racefeedd/internal/ingest/native
             - github.com/racefeedd/racefeedd/internal/laps
             - github.com/racefeedd/racefeedd/internal/limits
@@ -56,6 +58,15 @@ linters:
             - github.com/racefeedd/racefeedd/internal/standings
             - github.com/racefeedd/racefeedd/internal/state
             - github.com/racefeedd/racefeedd/internal/telemetry
+            - github.com/racefeedd/racefeedd/internal/timeline
+        # A game is one package, and one line in internal/game/games.
+        no-game-by-name:
+          list-mode: lax
+          files: ["!**/internal/game/**", "!$test"]
+          allow: [github.com/racefeedd/racefeedd/internal/game/games]
+          deny:
+            - pkg: github.com/racefeedd/racefeedd/internal/game/
+              desc: reach a game through internal/game
         ws-knows-no-racing:
           list-mode: lax
           files: ["**/internal/ws/*.go", "!$test"]
@@ -71,7 +82,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: internal/(frame|laps|telemetry|standings|race|state|feed|ingest/native|ingest/f1)/
+        path-except: internal/(frame|timeline|laps|telemetry|standings|race|state|feed|ingest/native|game)/
 
 formatters:
   enable: [gofmt]

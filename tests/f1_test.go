@@ -21,7 +21,7 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/capture"
 	"github.com/racefeedd/racefeedd/internal/frame"
-	"github.com/racefeedd/racefeedd/internal/ingest/f1/f1test"
+	"github.com/racefeedd/racefeedd/internal/game/f1/f1test"
 	"github.com/racefeedd/racefeedd/internal/ingest/native"
 	"github.com/racefeedd/racefeedd/internal/state"
 	"github.com/racefeedd/racefeedd/tests/harness"

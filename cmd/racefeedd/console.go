@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"io"
 	"time"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
-const (
-	consoleLines = 1024
-	// consolePatience is how long the exit waits for a console that is not being read.
-	consolePatience = time.Second
-)
+// consolePatience is how long the exit waits for a console that is not being read.
+const consolePatience = time.Second
 
 // console writes log lines without ever blocking the one who logs, and drops
 // them if it must. Selecting text in a Windows console stops its output, and a
@@ -22,7 +21,7 @@ type console struct {
 }
 
 func newConsole(w io.Writer) *console {
-	c := &console{lines: make(chan []byte, consoleLines), synced: make(chan struct{}, 1)}
+	c := &console{lines: make(chan []byte, limits.LogLines), synced: make(chan struct{}, 1)}
 	go func() {
 		for line := range c.lines {
 			if line == nil {
@@ -46,14 +45,14 @@ func (c *console) Write(line []byte) (int, error) {
 
 // Sync waits until what has been logged is written.
 func (c *console) Sync() error {
-	impatient := time.After(consolePatience)
+	timeout := time.After(consolePatience)
 	select {
 	case c.lines <- nil:
 		select {
 		case <-c.synced:
-		case <-impatient:
+		case <-timeout:
 		}
-	case <-impatient:
+	case <-timeout:
 	}
 	return nil
 }

@@ -7,13 +7,15 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
 func TestAConsoleThatNobodyReadsBlocksNoLogger(t *testing.T) {
 	screen, stuck := io.Pipe()
 	defer screen.Close()
 	c := newConsole(stuck)
-	for n := range 10 * consoleLines {
+	for n := range 10 * limits.LogLines {
 		fmt.Fprintln(c, n)
 	}
 	line, _ := bufio.NewReader(screen).ReadString('\n')

@@ -3,36 +3,21 @@ package main
 import (
 	"cmp"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/internal/daemon"
 )
 
 func newEdge() *cobra.Command {
-	var flags frontFlags
+	var flags viewerFlags
 	cmd := &cobra.Command{
 		Use: "edge --nats URL", Short: "Serve viewers from NATS, with no game of its own", Args: cobra.NoArgs,
 		RunE: work(func(cmd *cobra.Command, _ []string) error {
-			if flags.nats.URL = cmp.Or(flags.nats.URL, os.Getenv("NATS_URL")); flags.nats.URL == "" {
+			if flags.NATS.URL = cmp.Or(flags.NATS.URL, os.Getenv("NATS_URL")); flags.NATS.URL == "" {
 				return usagef("an edge needs --nats URL, the server that the origin publishes to")
 			}
-			f, err := openFront(&flags)
-			if err != nil {
-				return err
-			}
-			defer f.close()
-			err = f.relay.Subscribe(func(m *state.Message) {
-				began := time.Now()
-				f.show(m)
-				f.metrics.ObserveTick(time.Since(began))
-			})
-			if err != nil {
-				return err
-			}
-			f.greet("an edge, serving what comes from NATS")
-			return f.serve(cmd.Context(), nil, nil, func(int64, time.Time) {})
+			return flags.run(cmd.Context(), "an edge, serving what comes from NATS", daemon.Edge{})
 		}),
 	}
 	cmd.Flags().SortFlags = false

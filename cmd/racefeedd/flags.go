@@ -104,9 +104,9 @@ func declareNATS(flags *pflag.FlagSet, cfg *relay.Config, help string) {
 	flags.StringVar(&cfg.CA, "nats-tlsca", "", "NATS certificate authority `FILE` ($NATS_CA)")
 }
 
-// connectNATS also reads the variables of NATS's own tools. They are no flag's
+// readNATSEnvironment reads the variables of NATS's own tools. They are no flag's
 // default, or --help would print the password.
-func connectNATS(cfg relay.Config, log *zap.Logger) (*relay.Relay, error) {
+func readNATSEnvironment(cfg *relay.Config) {
 	for name, to := range map[string]*string{
 		"NATS_USER": &cfg.User, "NATS_PASSWORD": &cfg.Password, "NATS_CREDS": &cfg.Creds, "NATS_NKEY": &cfg.NKey,
 		"NATS_CERT": &cfg.Cert, "NATS_KEY": &cfg.Key, "NATS_CA": &cfg.CA,
@@ -118,5 +118,4 @@ func connectNATS(cfg relay.Config, log *zap.Logger) (*relay.Relay, error) {
 	if cfg.User == "" {
 		cfg.User = os.Getenv("NATS_TOKEN")
 	}
-	return relay.Connect(cfg, log)
 }

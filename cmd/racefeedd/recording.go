@@ -16,6 +16,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/replay"
 	"github.com/racefeedd/racefeedd/internal/roster"
+	"github.com/racefeedd/racefeedd/internal/tape"
 )
 
 const (
@@ -41,7 +42,7 @@ func openRecording(path string) (*os.File, error) {
 
 // readThrough hands a whole recording to use, and tells standard error of its
 // progress and of what could not be used.
-func readThrough(ctx context.Context, path, feed, rosterPath string, use func(*replay.Tape, replay.Options) error) error {
+func readThrough(ctx context.Context, path, feed, rosterPath string, use func(*tape.Tape, replay.Options) error) error {
 	var names *roster.Roster
 	if rosterPath != "" {
 		var err error
@@ -59,9 +60,9 @@ func readThrough(ctx context.Context, path, feed, rosterPath string, use func(*r
 
 	notes := &fileNotes{path: path, counts: map[frame.Cause]int{}, unknown: map[string]bool{}}
 	defer notes.summarise()
-	tape, err := replay.NewTape(newProgress(file), notes.warn)
+	recording, err := tape.New(newProgress(file), notes.warn)
 	if err == nil {
-		err = use(tape, replay.Options{Feed: feed, Rename: names.Apply, Note: notes.note})
+		err = use(recording, replay.Options{Feed: feed, Rename: names.Apply, Note: notes.note})
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -80,8 +81,8 @@ type fileNotes struct {
 
 func (n *fileNotes) warn(text string) { fmt.Fprintf(os.Stderr, "warning: %s: %s\n", n.path, text) }
 
-func (n *fileNotes) note(item *replay.Item, more []*frame.Problem) {
-	for _, p := range slices.Concat(item.Problems, more) {
+func (n *fileNotes) note(item *frame.Report) {
+	for _, p := range item.Problems {
 		if p.Cause == frame.Duplicate || p.Cause == frame.Late {
 			continue
 		}

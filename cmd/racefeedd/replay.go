@@ -4,23 +4,21 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/racefeedd/racefeedd/internal/frame"
-	"github.com/racefeedd/racefeedd/internal/ingest"
+	"github.com/racefeedd/racefeedd/internal/daemon"
 	"github.com/racefeedd/racefeedd/internal/replay"
 	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/internal/tape"
 )
 
 type replayFlags struct {
-	frontFlags
+	viewerFlags
 	print, loop  bool
 	speed        float64
 	from, every  time.Duration
@@ -61,8 +59,8 @@ func newReplay() *cobra.Command {
 
 func printReplay(ctx context.Context, path string, f *replayFlags) error {
 	out := bufio.NewWriterSize(os.Stdout, 64<<10)
-	err := readThrough(ctx, path, f.feed, f.roster, func(tape *replay.Tape, opts replay.Options) error {
-		return replay.Printer{View: f.view, From: f.from, Every: f.every}.Print(out, tape, opts)
+	err := readThrough(ctx, path, f.feed, f.roster, func(recording *tape.Tape, opts replay.Options) error {
+		return replay.Printer{View: f.view, From: f.from, Every: f.every}.Print(out, recording, opts)
 	})
 	return cmp.Or(err, out.Flush())
 }
@@ -76,49 +74,7 @@ func serveReplay(ctx context.Context, path string, flags *replayFlags) error {
 		}
 		source.Once = !info.Mode().IsRegular()
 	}
-	f, err := openFront(&flags.frontFlags)
-	if err != nil {
-		return err
-	}
-	defer f.close()
-	o, err := newOrigin(f, flags.roster)
-	if err != nil {
-		return err
-	}
-	defer o.roster.Close()
-
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	note := func(item *replay.Item, more []*frame.Problem) {
-		o.monitor.Note(ingest.Report{
-			At: ingest.Now(), From: item.From, Where: item.Where, Feed: item.Feed, Format: item.Format,
-			Refused: item.Feed == "", Problems: slices.Concat(item.Problems, more), Unknown: item.Unknown,
-		})
-	}
-	warnings := f.metrics.RecordingWarnings()
-	warn := func(text string) {
-		warnings.Inc()
-		f.log.Warn(path + ": " + text)
-	}
-	player, err := replay.NewPlayer(ctx, replay.PlayerConfig{
-		Options: replay.Options{Feed: flags.feed, Rename: o.rename, Note: note},
-		Source:  source, Speed: flags.speed, From: flags.from, Loop: flags.loop,
-		Epoch: f.epoch, Publish: f.publish, Warn: warn,
-	})
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	o.visit = player.Visit
-	played := make(chan error, 1)
-	go func() {
-		defer stop()
-		played <- player.Run(ctx)
-	}()
-	f.greet("replaying " + source.Name)
-	err = f.serve(ctx, o, player, player.Tick)
-	stop()
-	if playErr := <-played; playErr != nil {
-		return fmt.Errorf("%s: %w", path, playErr)
-	}
-	return err
+	return flags.run(ctx, "replaying "+source.Name, &daemon.Replay{Path: path, Roster: flags.roster, PlayerConfig: replay.PlayerConfig{
+		Options: replay.Options{Feed: flags.feed}, Source: source, Speed: flags.speed, From: flags.from, Loop: flags.loop,
+	}})
 }

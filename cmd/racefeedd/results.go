@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/racefeedd/racefeedd/internal/replay"
+	"github.com/racefeedd/racefeedd/internal/tape"
 )
 
 func newResults() *cobra.Command {
@@ -15,8 +16,8 @@ func newResults() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "results FILE", Short: "Print the classification of a recorded race", Args: oneFile,
 		RunE: work(func(cmd *cobra.Command, args []string) error {
-			return readThrough(cmd.Context(), args[0], feed, rosterPath, func(tape *replay.Tape, opts replay.Options) error {
-				results, err := replay.Results(tape, opts, int(run))
+			return readThrough(cmd.Context(), args[0], feed, rosterPath, func(recording *tape.Tape, opts replay.Options) error {
+				results, err := replay.Results(recording, opts, int(run))
 				switch {
 				case err != nil:
 					return err

@@ -52,10 +52,12 @@ Each flag is also an environment variable: --max-delay is RACEFEEDD_MAX_DELAY.`
 }
 
 // readEnvironment sets each flag that was not given from RACEFEEDD_<FLAG>.
+// --version and --help are requests, not settings, and a deployment may well
+// have a RACEFEEDD_VERSION of its own.
 func readEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(f *pflag.Flag) {
 		name := "RACEFEEDD_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
-		if value := os.Getenv(name); value != "" && !f.Changed && err == nil {
+		if value := os.Getenv(name); value != "" && !f.Changed && f.Name != "version" && f.Name != "help" && err == nil {
 			if err = flags.Set(f.Name, value); err != nil {
 				err = fmt.Errorf("%s: %w", name, err)
 			}

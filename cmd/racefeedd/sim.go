@@ -89,7 +89,8 @@ func newDemo() *cobra.Command {
 			if err := race.check(); err != nil {
 				return err
 			}
-			return serve(cmd.Context(), &flags, "a simulated race is starting", race.send)
+			flags.live.Alongside = race.send
+			return flags.serve(cmd.Context(), "a simulated race is starting")
 		}),
 	}
 	race.declare(cmd.Flags())

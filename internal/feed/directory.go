@@ -13,9 +13,9 @@ import (
 // Directory decides which feeds exist and who may write to each. T is whatever
 // the caller runs a feed with.
 type Directory[T any] struct {
-	// Open makes a new feed. Close, if not nil, is told of one that has expired.
-	Open  func(name string) T
-	Close func(T)
+	// Open makes a new feed. Retire is told of one that has expired or made room.
+	Open   func(name string) T
+	Retire func(T)
 
 	entries []*listing[T]
 }
@@ -27,21 +27,28 @@ type listing[T any] struct {
 	heard time.Time
 }
 
-// Admit returns the feed that a datagram is for, opening it if need be.
-func (d *Directory[T]) Admit(name string, from netip.Addr, at time.Time) (value T, refusal *frame.Problem) {
+// Admit returns the feed that an input is for, opening it if need be. If there
+// is none, the input has been refused.
+func (d *Directory[T]) Admit(in *Input) (value T) {
+	if in.Refused {
+		return value
+	}
+	name, from, at := in.Feed, in.From.Addr(), in.At
 	e := d.find(name)
 	if e == nil {
 		if len(d.entries) >= limits.Feeds && !d.makeRoom(at) {
-			return value, frame.Problemf(frame.TooManyFeeds, "feed %q: there are already %d feeds, which is the limit; reuse a name", name, limits.Feeds)
+			in.Refuse(frame.Problemf(frame.TooManyFeeds, "feed %q: there are already %d feeds, which is the limit; reuse a name", name, limits.Feeds))
+			return value
 		}
 		e = &listing[T]{name: name, value: d.Open(name)}
 		d.entries = append(d.entries, e)
 	}
 	if from = Host(from); e.owner.IsValid() && from != e.owner && at.Sub(e.heard) < timeline.LiveFor {
-		return value, frame.Problemf(frame.FeedTaken, `feed %q is live from %s; give each game its own "feed"`, name, e.owner)
+		in.Refuse(frame.Problemf(frame.FeedTaken, `feed %q is live from %s; give each game its own "feed"`, name, e.owner))
+		return value
 	}
 	e.owner, e.heard = from, at
-	return e.value, nil
+	return e.value
 }
 
 // Host is the machine that an address stands for: a game may reach this one
@@ -83,8 +90,8 @@ func (d *Directory[T]) makeRoom(now time.Time) bool {
 
 func (d *Directory[T]) remove(expired func(*listing[T]) bool) {
 	d.entries = slices.DeleteFunc(d.entries, func(e *listing[T]) bool {
-		if expired(e) && d.Close != nil {
-			d.Close(e.value)
+		if expired(e) {
+			d.Retire(e.value)
 		}
 		return expired(e)
 	})
@@ -98,3 +105,7 @@ func (d *Directory[T]) find(name string) *listing[T] {
 	}
 	return nil
 }
+
+// TakesOver reports whether viewers who name no feed move to one that has just
+// been heard from. They stay with the one that they follow while it is live.
+func TakesOver(live, following, followedLive bool) bool { return !following || (live && !followedLive) }

@@ -4,11 +4,12 @@
 package feed
 
 import (
+	"bytes"
 	"hash/fnv"
+	"slices"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
-	"github.com/racefeedd/racefeedd/internal/ingest/f1"
 	"github.com/racefeedd/racefeedd/internal/ingest/native"
 	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/state"
@@ -38,11 +39,10 @@ type Feed struct {
 	unwritten []frame.Datagram
 	// current is the datagram being applied.
 	current frame.Datagram
-	// game is nil until an F1 game sends. Its problems wait for the next outcome.
-	game         *f1.Translator
-	gameProblems []*frame.Problem
-	// applyingF1 says that the last frame was that game's.
-	applyingF1 bool
+	// game is nil until a game sends packets of its own.
+	game *translation
+	// translated says that the last frame came from it, and not as JSON.
+	translated bool
 }
 
 // New returns a feed to which nothing has been sent.
@@ -55,20 +55,18 @@ func New(name string) *Feed {
 // Record hands every datagram from here on to a journal.
 func (f *Feed) Record(j Journal) { f.journal = j }
 
-// Outcome is what became of an input.
-type Outcome struct {
-	Problems []*frame.Problem
-	// Answer, if not nil, goes straight back to the sender.
-	Answer []byte
-}
-
-// Apply takes the feed's next input.
-func (f *Feed) Apply(in *Input) Outcome {
+// Apply takes the feed's next input, and adds to its problems. An answer that
+// is not nil goes straight back to the sender.
+func (f *Feed) Apply(in *Input) (answer []byte) {
 	f.Advance(in.At)
-	if in.packet != nil {
-		return f.applyF1(in)
+	if f.current = in.Datagram; in.game != nil {
+		if f.game == nil {
+			f.game = &translation{Translator: in.game.New(), feed: f}
+		}
+		f.game.take(in)
+		return nil
 	}
-	f.current, f.applyingF1 = in.Datagram, false
+	f.translated = false
 	var fingerprint uint64
 	if !in.frame.Seq.Has() {
 		h := fnv.New64a()
@@ -79,18 +77,19 @@ func (f *Feed) Apply(in *Input) Outcome {
 	if !out.Foreign {
 		f.write(in.Datagram)
 	}
-	return Outcome{Problems: out.Problems, Answer: encodeAnswer(out.Answer, answerFactor*len(in.Data))}
+	in.Problems = append(in.Problems, out.Problems...)
+	return encodeAnswer(out.Answer, answerFactor*len(in.Data))
 }
 
 // Advance lets arrival time pass.
 func (f *Feed) Advance(now time.Time) {
-	f.expireF1(func(deadline time.Time) bool { return !now.Before(deadline) })
+	f.game.expire(func(deadline time.Time) bool { return !now.Before(deadline) })
 	f.Series.Advance(now)
 }
 
 // Close says that the input has ended.
 func (f *Feed) Close() {
-	f.expireF1(func(time.Time) bool { return true })
+	f.game.expire(func(time.Time) bool { return true })
 	f.Series.Close()
 	f.writeUnwritten()
 }
@@ -128,16 +127,21 @@ func (o observer) Began(label string, carry *frame.Frame) {
 		first = o.unwritten[0]
 	}
 	o.journal.Begin(first.At, label)
-	if o.applyingF1 {
-		o.openF1(first)
-		return
-	}
-	// What came late or twice behind the held frame went to the race before.
-	if o.unwritten = o.unwritten[:min(1, len(o.unwritten))]; carry != nil {
-		carry.Feed = o.name
-		for _, data := range native.Encode(carry, carrySize) {
-			o.journal.Append(frame.Datagram{At: first.At, From: first.From, Data: data})
+	var opening [][]byte
+	if o.translated {
+		// A packet that is about to be written anyway is not written twice.
+		opening = slices.DeleteFunc(o.game.Opening(), func(data []byte) bool {
+			return slices.ContainsFunc(o.unwritten, func(d frame.Datagram) bool { return bytes.Equal(d.Data, data) })
+		})
+	} else {
+		// Only the held frame is of this race. Late frames and duplicates that came after it are of the last.
+		if o.unwritten = o.unwritten[:min(1, len(o.unwritten))]; carry != nil {
+			carry.Feed = o.name
+			opening = native.Encode(carry, carrySize)
 		}
+	}
+	for _, data := range opening {
+		o.journal.Append(frame.Datagram{At: first.At, From: first.From, Data: data})
 	}
 }
 

@@ -16,6 +16,20 @@ type Datagram struct {
 	Data []byte
 }
 
+// Report is what became of a datagram, live or in a replay.
+type Report struct {
+	Datagram
+	// Where is its place in a recording, such as "line 12".
+	Where string
+	// Feed and Format are empty if they could not be told.
+	Feed, Format string
+	// Refused says that the last of the problems cost the whole datagram.
+	Refused  bool
+	Problems []*Problem
+	// Unknown lists the fields that were ignored.
+	Unknown []string
+}
+
 // Cause is why input was not used, as counted in /v1/ingest and /metrics.
 type Cause string
 

@@ -10,12 +10,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/racefeedd/racefeedd/internal/feed"
+	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
 const (
-	defaultFeed = "default"
 	// quietAfter is how long a feed may publish nothing before the hub repeats
 	// its last state as not live, so that viewers can tell it from a dead link.
 	quietAfter = time.Second
@@ -82,30 +83,30 @@ func (h *Hub[S]) publish(m *state.Message, now time.Time, repeat bool) ([]byte, 
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	feed := h.feeds[m.Feed]
+	ticks := h.feeds[m.Feed]
 	switch {
-	case repeat && (feed == nil || now.Sub(feed.heard) < quietAfter):
+	case repeat && (ticks == nil || now.Sub(ticks.heard) < quietAfter):
 		return nil, nil
-	case feed == nil:
+	case ticks == nil:
 		if len(h.feeds) >= limits.Feeds {
 			h.remove(slices.MinFunc(slices.Collect(maps.Keys(h.feeds)), func(a, b string) int {
 				return h.feeds[a].heard.Compare(h.feeds[b].heard)
 			}))
 		}
-		feed = &history{}
-		h.feeds[m.Feed] = feed
+		ticks = &history{}
+		h.feeds[m.Feed] = ticks
 	}
 	if !repeat {
-		feed.heard = now
+		ticks.heard = now
 	}
-	h.bytes += feed.add(m, t, now.Add(-h.cfg.MaxDelay))
+	h.bytes += ticks.add(m, t, now.Add(-h.cfg.MaxDelay))
 	h.keepBudget()
-	if followed := h.feeds[h.followed(now)]; followed == nil || (m.Live && !followed.message.Live) {
+	if followed := h.feeds[h.followed(now)]; feed.TakesOver(m.Live, followed != nil, followed != nil && followed.message.Live) {
 		h.follow(m.Feed, now)
 	}
 	for q, c := range h.channels {
 		if h.resolve(q, now) == m.Feed {
-			if t := feed.at(q, now); t != nil {
+			if t := ticks.at(q, now); t != nil {
 				c.offer(q, t)
 			}
 		}
@@ -182,7 +183,7 @@ func (h *Hub[S]) followed(at time.Time) string {
 			return f.feed
 		}
 	}
-	return defaultFeed
+	return frame.DefaultFeed
 }
 
 func (h *Hub[S]) resolve(q Query, now time.Time) string {

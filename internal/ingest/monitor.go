@@ -27,19 +27,6 @@ const (
 	sharedWithin = 2 * time.Second
 )
 
-// Report is what became of one datagram.
-type Report struct {
-	At   time.Time
-	From netip.AddrPort
-	// Where stands in for From in a recording.
-	Where        string
-	Feed, Format string
-	// Refused says that the last of the problems cost the whole datagram.
-	Refused  bool
-	Problems []*frame.Problem
-	Unknown  []string
-}
-
 // Monitor keeps the account that /v1/ingest shows, and logs what goes wrong at
 // most once a second.
 type Monitor struct {
@@ -88,7 +75,7 @@ func NewMonitor(log *zap.Logger) *Monitor {
 }
 
 // Note takes the report of a datagram.
-func (m *Monitor) Note(r Report) {
+func (m *Monitor) Note(r *frame.Report) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	s := m.sender(r)
@@ -113,7 +100,7 @@ func (m *Monitor) Note(r Report) {
 	}
 }
 
-func (m *Monitor) sender(r Report) *sender {
+func (m *Monitor) sender(r *frame.Report) *sender {
 	s := m.senders[r.From]
 	if s == nil {
 		if len(m.senders) >= limits.Senders {
@@ -136,7 +123,7 @@ func (m *Monitor) sender(r Report) *sender {
 	return s
 }
 
-func (m *Monitor) noteProblem(r Report, s *sender, p *frame.Problem) {
+func (m *Monitor) noteProblem(r *frame.Report, s *sender, p *frame.Problem) {
 	count := m.problems[p.Cause]
 	if count == nil {
 		count = &problem{}
@@ -174,7 +161,7 @@ func (m *Monitor) warn(at time.Time, text string) bool {
 	return true
 }
 
-func (m *Monitor) noteTurn(r Report) {
+func (m *Monitor) noteTurn(r *frame.Report) {
 	t := m.turns[r.Feed]
 	if t == nil {
 		if len(m.turns) >= 2*limits.Feeds {

@@ -23,7 +23,7 @@ func TestProblemsAreAllCountedAndLoggedOnceASecond(t *testing.T) {
 		core, logs := observer.New(zap.InfoLevel)
 		m := NewMonitor(zap.New(core))
 		for ms := 0; ms < 3000; ms += 20 {
-			m.Note(Report{At: at(ms), From: port(1), Refused: true, Problems: []*frame.Problem{frame.Problemf(cause, "wrong")}})
+			m.Note(&frame.Report{Datagram: frame.Datagram{At: at(ms), From: port(1)}, Refused: true, Problems: []*frame.Problem{frame.Problemf(cause, "wrong")}})
 		}
 		assert.Equal(t, lines, logs.FilterMessage("[::1]:1: wrong").Len(), cause)
 		status := m.Status(at(3000))
@@ -36,7 +36,7 @@ func TestProblemsAreAllCountedAndLoggedOnceASecond(t *testing.T) {
 func TestASenderThatKeepsChangingPortIsBoundedAndIsNoSecondSender(t *testing.T) {
 	m := NewMonitor(zap.NewNop())
 	for n := range 300 {
-		m.Note(Report{At: at(n), From: port(n + 1), Feed: "f", Unknown: []string{strconv.Itoa(n)}})
+		m.Note(&frame.Report{Datagram: frame.Datagram{At: at(n), From: port(n + 1)}, Feed: "f", Unknown: []string{strconv.Itoa(n)}})
 	}
 	status := m.Status(at(300))
 	assert.Len(t, status.Senders, limits.Senders)

@@ -62,6 +62,8 @@ const (
 	Repeats = 8192
 	// Unrecorded is the most packets of a game that wait to learn which race they are in.
 	Unrecorded = 1024
+	// ReadAhead is the most datagrams of a recording that are read before they are due.
+	ReadAhead = 256
 	// ForwardQueue is the most datagrams that wait for one target of --forward.
 	ForwardQueue = 2048
 	// Feeds is the most feeds at once.

@@ -5,8 +5,6 @@ package loop
 import (
 	"context"
 	"fmt"
-	"net/netip"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -35,7 +33,7 @@ type Config struct {
 	Retire func(name string)
 	// Ticked is told how long each tick took, from snapshot to publication.
 	Ticked func(time.Duration)
-	Note   func(ingest.Report)
+	Note   func(*frame.Report)
 	Log    *zap.Logger
 }
 
@@ -52,14 +50,17 @@ type Feeds struct {
 	mu        sync.Mutex
 	parser    feed.Parser
 	directory feed.Directory[*runner]
+	// unrecorded is the count of the feeds that have been retired.
+	unrecorded uint64
 }
 
 // New returns a set with no feeds in it.
 func New(cfg Config) *Feeds {
 	fs := &Feeds{cfg: cfg}
 	fs.directory.Open = fs.open
-	fs.directory.Close = func(r *runner) {
+	fs.directory.Retire = func(r *runner) {
 		fs.restarts.Add(1)
+		fs.unrecorded += r.unrecorded()
 		r.stop(true)
 	}
 	return fs
@@ -75,7 +76,7 @@ func (fs *Feeds) Recover(now time.Time) error {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
 	for _, recording := range recordings {
-		if r, refusal := fs.directory.Admit(recording.Feed, netip.Addr{}, now); refusal == nil {
+		if r := fs.directory.Admit(&feed.Input{Report: frame.Report{Datagram: frame.Datagram{At: now}, Feed: recording.Feed}}); r != nil {
 			r.push(task{run: func() { r.restore(recording.Path) }})
 		}
 	}
@@ -84,36 +85,20 @@ func (fs *Feeds) Recover(now time.Time) error {
 
 // Deliver takes a datagram from any socket. It never waits for a feed.
 func (fs *Feeds) Deliver(d frame.Datagram, reply ingest.Reply) {
-	in := feed.Input{Datagram: d}
-	var refusal *frame.Problem
+	in := feed.Input{Report: frame.Report{Datagram: d}}
 	queued := false
 	if fs.survive("reading a datagram", func() {
 		fs.mu.Lock()
 		defer fs.mu.Unlock()
-		if in = fs.parser.Parse(d); in.Feed == "" {
-			return
-		}
-		var r *runner
-		if r, refusal = fs.directory.Admit(in.Feed, d.From.Addr(), d.At); refusal == nil {
-			refusal = r.offer(&in, reply)
-			queued = refusal == nil
-		}
+		in = fs.parser.Parse(d)
+		r := fs.directory.Admit(&in)
+		queued = r != nil && r.offer(&in, reply)
 	}) != nil {
-		refusal = frame.Problemf(frame.Panicked, "a datagram hit a bug in racefeedd; the log has the details")
+		in.Refuse(frame.Problemf(frame.Panicked, "a datagram hit a bug in racefeedd; the log has the details"))
 	}
-	switch {
-	case refusal != nil:
-		fs.note(&in, true, refusal)
-	case !queued:
-		fs.note(&in, true)
+	if !queued {
+		fs.cfg.Note(&in.Report)
 	}
-}
-
-func (fs *Feeds) note(in *feed.Input, refused bool, more ...*frame.Problem) {
-	fs.cfg.Note(ingest.Report{
-		At: in.At, From: in.From, Feed: in.Feed, Format: in.Format, Refused: refused,
-		Problems: slices.Concat(in.Problems, more), Unknown: in.Unknown,
-	})
 }
 
 // survive runs work, and turns a panic in it into a line of the log.
@@ -162,6 +147,17 @@ func (fs *Feeds) Recordings() (recordings []state.Recording) {
 		recordings = append(recordings, recording)
 	}
 	return recordings
+}
+
+// Unrecorded counts the datagrams that the disk could not take, since the daemon started.
+func (fs *Feeds) Unrecorded() uint64 {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	total := fs.unrecorded
+	for _, r := range fs.directory.All() {
+		total += r.unrecorded()
+	}
+	return total
 }
 
 // DroppedEvents counts the events that races have dropped at their limit.

@@ -1,16 +1,14 @@
 package loop
 
 import (
-	"errors"
-	"io"
+	"context"
 	"os"
 	"time"
 
 	"go.uber.org/zap"
 
-	"github.com/racefeedd/racefeedd/internal/capture"
 	"github.com/racefeedd/racefeedd/internal/feed"
-	"github.com/racefeedd/racefeedd/internal/ingest/native"
+	"github.com/racefeedd/racefeedd/internal/tape"
 )
 
 // restore rebuilds the feed from its recording, and has the recorder carry on
@@ -41,51 +39,17 @@ func (r *runner) readInto(f *feed.Feed, path string) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	reader, err := capture.NewReader(file, native.Times, nil)
-	if err != nil {
-		return err
-	}
-
-	// Inflating and parsing take as long as applying, so they get a core of their own.
-	const batchSize = 256
-	batches, stop := make(chan []feed.Input, 4), make(chan struct{})
-	defer close(stop)
-	var readErr error
-	go func() {
-		defer close(batches)
-		var parser feed.Parser
-		for readErr == nil {
-			batch := make([]feed.Input, 0, batchSize)
-			if panicked := r.feeds.survive("reading the recording of feed "+r.name, func() {
-				for len(batch) < batchSize && readErr == nil {
-					if d, err := reader.Next(); err != nil {
-						readErr = err
-					} else if in := parser.Parse(d); in.Feed == r.name {
-						batch = append(batch, in)
-					}
-				}
-			}); panicked != nil {
-				readErr = panicked
-			}
-			select {
-			case batches <- batch:
-			case <-stop:
-				return
-			}
-		}
-	}()
-	for batch := range batches {
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	stream := tape.ReadAhead(ctx, file, func() (*tape.Tape, error) { return tape.New(file, nil) })
+	for item := range stream.Items {
 		if r.stopping.Load() {
 			// The file is whole, and what is queued will be added to it.
 			return nil
 		}
-		for i := range batch {
-			f.Apply(&batch[i])
+		if !item.Refused && item.Feed == r.name {
+			f.Apply(&item.Input)
 		}
 	}
-	if errors.Is(readErr, io.EOF) {
-		return nil
-	}
-	return readErr
+	return stream.Err
 }

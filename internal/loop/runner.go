@@ -20,8 +20,8 @@ import (
 const (
 	// answerLasts is how long after its frame a guard's answer is of any use.
 	answerLasts = time.Second
-	// visitRest is how many times its own length a visit leaves the feed alone
-	// afterwards, so that no number of requests can starve the input.
+	// Requests are rate-limited so that they cannot starve the input: after each,
+	// the next waits visitRest times as long as that one took.
 	visitRest = 9
 )
 
@@ -93,10 +93,10 @@ func (r *runner) push(t task) {
 	r.mu.Lock()
 	r.tasks = append(r.tasks, t)
 	r.mu.Unlock()
-	r.rouse()
+	r.wakeUp()
 }
 
-func (r *runner) rouse() {
+func (r *runner) wakeUp() {
 	select {
 	case r.wake <- struct{}{}:
 	default:
@@ -104,15 +104,16 @@ func (r *runner) rouse() {
 }
 
 // offer queues an input, unless too much is waiting already.
-func (r *runner) offer(in *feed.Input, reply ingest.Reply) *frame.Problem {
+func (r *runner) offer(in *feed.Input, reply ingest.Reply) bool {
 	size := int64(in.Size())
 	if r.queued.Load()+size > limits.QueueBytes/2 || r.feeds.queued.Load()+size > limits.QueueBytes {
-		return frame.Problemf(frame.QueueFull, "feed %q is too far behind, at the limit of %d MiB of waiting input; send fewer frames",
-			r.name, limits.QueueBytes>>21)
+		in.Refuse(frame.Problemf(frame.QueueFull, "feed %q is too far behind, at the limit of %d MiB of waiting input; send fewer frames",
+			r.name, limits.QueueBytes>>21))
+		return false
 	}
 	r.count(size)
 	r.push(task{in: in, reply: reply})
-	return nil
+	return true
 }
 
 func (r *runner) count(size int64) {
@@ -126,7 +127,7 @@ func (r *runner) stop(expired bool) {
 	r.expired = expired
 	r.mu.Unlock()
 	r.stopping.Store(true)
-	r.rouse()
+	r.wakeUp()
 }
 
 func (r *runner) work() {
@@ -160,15 +161,21 @@ func (r *runner) work() {
 
 func (r *runner) apply(in *feed.Input, reply ingest.Reply) {
 	defer r.count(-int64(in.Size()))
-	var out feed.Outcome
-	if r.feeds.survive("applying a datagram", func() { out = r.feed.Apply(in) }) != nil {
-		r.feeds.note(in, true, frame.Problemf(frame.Panicked, "feed %q: a datagram hit a bug in racefeedd; the log has the details", r.name))
-		return
+	var answer []byte
+	if r.feeds.survive("applying a datagram", func() { answer = r.feed.Apply(in) }) != nil {
+		in.Refuse(frame.Problemf(frame.Panicked, "feed %q: a datagram hit a bug in racefeedd; the log has the details", r.name))
 	}
-	if out.Answer != nil && ingest.Now().Sub(in.At) < answerLasts {
-		reply(out.Answer, in.From)
+	if answer != nil && ingest.Now().Sub(in.At) < answerLasts {
+		reply(answer, in.From)
 	}
-	r.feeds.note(in, false, out.Problems...)
+	r.feeds.cfg.Note(&in.Report)
+}
+
+func (r *runner) unrecorded() uint64 {
+	if r.recorder == nil {
+		return 0
+	}
+	return r.recorder.Stats().Dropped
 }
 
 func (r *runner) tick(seq int64, now time.Time) {

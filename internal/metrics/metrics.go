@@ -107,12 +107,8 @@ func (m *Metrics) WatchIngest(status func() state.Ingest) {
 // WatchLosses adds what a live daemon has had to drop.
 func (m *Metrics) WatchLosses(feeds *loop.Feeds, unforwarded func() uint64) {
 	m.registry.MustRegister(collector(func(s scrape) {
-		unrecorded := uint64(0)
-		for _, r := range feeds.Recordings() {
-			unrecorded += r.Dropped
-		}
 		s.counter("dropped_events_total", "Old events dropped at the limit.", uint64(feeds.DroppedEvents()))
-		s.counter("unrecorded_datagrams_total", "Datagrams that the disk could not take.", unrecorded)
+		s.counter("unrecorded_datagrams_total", "Datagrams that the disk could not take.", feeds.Unrecorded())
 		s.counter("unforwarded_datagrams_total", "Copies that --forward could not send.", unforwarded())
 	}))
 }

@@ -41,11 +41,10 @@ func (g *rig) send(datagram string) {
 	in := g.parser.Parse(frame.Datagram{At: g.now, Data: []byte(datagram)})
 	require.NotEmpty(g.t, in.Feed, "%s: %v", datagram, in.Problems)
 	require.Empty(g.t, in.Unknown)
-	out := g.Apply(&in)
-	for _, p := range append(in.Problems, out.Problems...) {
+	g.answer = string(g.Apply(&in))
+	for _, p := range in.Problems {
 		g.causes = append(g.causes, p.Cause)
 	}
-	g.answer = string(out.Answer)
 }
 
 // text builds a frame. A part in braces is a racer, and any other a field of the frame.

@@ -8,18 +8,15 @@ import (
 	"sync"
 	"time"
 
-	"github.com/racefeedd/racefeedd/internal/capture"
 	"github.com/racefeedd/racefeedd/internal/feed"
-	"github.com/racefeedd/racefeedd/internal/ingest/native"
 	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/internal/tape"
 )
 
 const (
 	// The speeds that a replay can run at.
 	slowest, fastest = 0.01, 10_000
-	// readAhead is how many items are parsed before they are due.
-	readAhead = 256
 	// loopRest is how long the end stays on show before a loop starts again.
 	loopRest = 3 * time.Second
 )
@@ -42,7 +39,9 @@ type PlayerConfig struct {
 	// Epoch tells this start of the daemon from any other.
 	Epoch   string
 	Publish func(*state.Message)
-	Warn    func(string)
+	// Retire is told of a feed that is gone, as after a seek to before it began.
+	Retire func(name string)
+	Warn   func(string)
 }
 
 // Player plays a recording in time, five ticks a second at any speed.
@@ -60,15 +59,17 @@ type Player struct {
 	pass       *pass
 	position   time.Duration
 	generation int
+	// shown names the feeds of the last tick.
+	shown []string
 }
 
 // pass is one reading of the recording from its start.
 type pass struct {
 	*session
-	items <-chan *Item
-	stop  context.CancelFunc
+	stream *tape.Stream
+	stop   context.CancelFunc
 	// next has been read but is not due yet.
-	next  *Item
+	next  *tape.Item
 	ended bool
 	// last is the offset of the newest item applied.
 	last time.Duration
@@ -92,14 +93,13 @@ func NewPlayer(ctx context.Context, cfg PlayerConfig) (*Player, error) {
 	return p, p.rewind(ctx)
 }
 
-// rewind starts a new pass. Reading has a goroutine of its own, so that a pipe
-// with nothing in it holds up no tick.
+// rewind starts a new pass.
 func (p *Player) rewind(ctx context.Context) error {
 	file, err := p.cfg.Source.Open()
 	if err != nil {
 		return err
 	}
-	open := sync.OnceValues(func() (*Tape, error) { return NewTape(file, p.cfg.Warn) })
+	open := sync.OnceValues(func() (*tape.Tape, error) { return tape.New(file, p.cfg.Warn) })
 	if !p.cfg.Source.Once {
 		if _, err := open(); err != nil {
 			file.Close()
@@ -110,31 +110,12 @@ func (p *Player) rewind(ctx context.Context) error {
 		p.pass.stop()
 	}
 	ctx, stop := context.WithCancel(ctx)
-	items := make(chan *Item, readAhead)
-	p.pass, p.position = &pass{session: newSession(p.cfg.Options), items: items, stop: stop}, 0
-	go func() {
-		defer close(items)
-		defer file.Close()
-		tape, err := open()
-		for err == nil {
-			var item *Item
-			if item, err = tape.Next(); err == nil {
-				select {
-				case items <- item:
-				case <-ctx.Done():
-					return
-				}
-			}
-		}
-		if !errors.Is(err, io.EOF) {
-			p.cfg.Warn(err.Error())
-		}
-	}()
+	p.pass, p.position = &pass{session: newSession(p.cfg.Options), stream: tape.ReadAhead(ctx, file, open), stop: stop}, 0
 	return nil
 }
 
 // Tick asks for the next tick. It does not wait for it.
-func (p *Player) Tick(seq int64, _ time.Time) {
+func (p *Player) Tick(seq int64) {
 	select {
 	case p.ticks <- seq:
 	default:
@@ -189,18 +170,13 @@ func (p *Player) step(ctx context.Context, seq int64, elapsed time.Duration) err
 		}
 	}
 	p.position = max(p.position, target)
-	if p.pass.playTo(ctx, p.position, p.cfg.Source.Once); p.pass.ended && ctx.Err() == nil {
+	if p.pass.playTo(ctx, p.position, &p.cfg); p.pass.ended && ctx.Err() == nil {
 		if err := p.pass.empty(); err != nil {
 			return err
 		}
 	}
 
-	linger := time.Duration(float64(race.EventsLinger) * status.Speed)
-	for _, f := range p.pass.feeds.All() {
-		m := f.Snapshot(p.pass.start.Add(p.position), linger, p.cfg.Rename)
-		m.Epoch, m.Seq = state.Epoch(p.cfg.Epoch, m.Feed, p.generation), seq
-		p.cfg.Publish(m)
-	}
+	p.publish(seq, time.Duration(float64(race.EventsLinger)*status.Speed))
 
 	p.control.Lock()
 	defer p.control.Unlock()
@@ -213,24 +189,41 @@ func (p *Player) step(ctx context.Context, seq int64, elapsed time.Duration) err
 	return nil
 }
 
+func (p *Player) publish(seq int64, linger time.Duration) {
+	for _, name := range p.shown {
+		if _, exists := p.pass.feeds.Get(name); !exists {
+			p.cfg.Retire(name)
+		}
+	}
+	p.shown = nil
+	for _, f := range p.pass.feeds.All() {
+		m := f.Snapshot(p.pass.start.Add(p.position), linger, p.cfg.Rename)
+		m.Epoch, m.Seq = state.Epoch(p.cfg.Epoch, m.Feed, p.generation), seq
+		p.cfg.Publish(m)
+		p.shown = append(p.shown, m.Feed)
+	}
+}
+
 // playTo applies every item up to an offset. A pipe is not waited on for long.
-func (ps *pass) playTo(ctx context.Context, offset time.Duration, pipe bool) {
-	var impatient <-chan time.Time
-	if pipe {
-		impatient = time.After(state.Tick / 2)
+func (ps *pass) playTo(ctx context.Context, offset time.Duration, cfg *PlayerConfig) {
+	var timeout <-chan time.Time
+	if cfg.Source.Once {
+		timeout = time.After(state.Tick / 2)
 	}
 	for !ps.ended {
 		if ps.next == nil {
 			var more bool
 			select {
-			case ps.next, more = <-ps.items:
-			case <-impatient:
+			case ps.next, more = <-ps.stream.Items:
+			case <-timeout:
 				return
 			case <-ctx.Done():
 				return
 			}
 			if !more {
-				ps.ended = true
+				if ps.ended = true; ps.stream.Err != nil {
+					cfg.Warn(ps.stream.Err.Error())
+				}
 				ps.close()
 				return
 			}
@@ -249,19 +242,13 @@ func (p *Player) measure(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	defer file.Close()
-	reader, err := capture.NewReader(file, native.Times, nil)
-	if err != nil {
-		return
-	}
-	first, err := reader.Next()
-	last := first
-	for d := first; err == nil && ctx.Err() == nil; d, err = reader.Next() {
-		last = d
+	var last time.Duration
+	for item := range tape.ReadAhead(ctx, file, func() (*tape.Tape, error) { return tape.New(file, nil) }).Items {
+		last = item.Offset
 	}
 	p.control.Lock()
 	defer p.control.Unlock()
-	p.status.DurationMs = new(last.At.Sub(first.At).Milliseconds())
+	p.status.DurationMs = new(last.Milliseconds())
 }
 
 // Status tells where the replay is.

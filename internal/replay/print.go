@@ -8,6 +8,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/internal/tape"
 )
 
 // Printer writes a recording's ticks as lines of JSON.
@@ -19,7 +20,7 @@ type Printer struct {
 }
 
 // Print plays a whole recording. The same input always gives the same bytes.
-func (p Printer) Print(w io.Writer, tape *Tape, opts Options) error {
+func (p Printer) Print(w io.Writer, recording *tape.Tape, opts Options) error {
 	s := newSession(opts)
 	write := func(tick time.Duration) error {
 		m := state.Waiting(cmp.Or(opts.Feed, frame.DefaultFeed), "", 0)
@@ -36,7 +37,7 @@ func (p Printer) Print(w io.Writer, tape *Tape, opts Options) error {
 
 	every := max(p.Every, state.Tick)
 	due, last := roundUp(p.From, state.Tick), time.Duration(0)
-	err := s.play(tape, func(offset time.Duration) error {
+	err := s.play(recording, func(offset time.Duration) error {
 		for ; roundUp(due, state.Tick) < offset; due += every {
 			if err := write(roundUp(due, state.Tick)); err != nil {
 				return err

@@ -1,3 +1,5 @@
+// Package replay plays a recording through the same code as live input: all at
+// once for printing and results, or in time for serving.
 package replay
 
 import (
@@ -10,6 +12,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/internal/tape"
 )
 
 // Options say how a recording is played.
@@ -18,8 +21,8 @@ type Options struct {
 	Feed string
 	// Rename applies a roster. It may be nil.
 	Rename race.Rename
-	// Note, if not nil, is told what became of each item.
-	Note func(item *Item, problems []*frame.Problem)
+	// Note is told what became of each datagram.
+	Note func(*frame.Report)
 }
 
 // session is the feeds of one pass through a recording.
@@ -35,31 +38,22 @@ type session struct {
 }
 
 func newSession(opts Options) *session {
-	return &session{Options: opts, feeds: feed.Directory[*feed.Feed]{Open: feed.New}}
+	return &session{Options: opts, feeds: feed.Directory[*feed.Feed]{Open: feed.New, Retire: func(*feed.Feed) {}}}
 }
 
-func (s *session) apply(item *Item) {
+func (s *session) apply(item *tape.Item) {
 	s.start = item.At.Add(-item.Offset)
-	var problems []*frame.Problem
-	switch {
-	case item.Feed == "":
-	case s.Feed != "" && item.Feed != s.Feed:
+	if !item.Refused && s.Feed != "" && item.Feed != s.Feed {
 		s.other = item.Feed
 		return
-	default:
-		f, refusal := s.feeds.Admit(item.Feed, item.From.Addr(), item.At)
-		if refusal != nil {
-			problems = append(problems, refusal)
-			break
-		}
-		problems = f.Apply(&item.Input).Problems
-		if s.followed == nil || (!s.followed.Live(item.At) && f.Live(item.At)) {
+	}
+	if f := s.feeds.Admit(&item.Input); f != nil {
+		f.Apply(&item.Input)
+		if feed.TakesOver(f.Live(item.At), s.followed != nil, s.followed != nil && s.followed.Live(item.At)) {
 			s.followed = f
 		}
 	}
-	if s.Note != nil {
-		s.Note(item, problems)
-	}
+	s.Note(&item.Report)
 }
 
 func (s *session) close() {
@@ -80,9 +74,9 @@ func (s *session) empty() error {
 }
 
 // play applies a whole tape, calling before with each item's offset first.
-func (s *session) play(tape *Tape, before func(time.Duration) error) error {
+func (s *session) play(recording *tape.Tape, before func(time.Duration) error) error {
 	for {
-		item, err := tape.Next()
+		item, err := recording.Next()
 		if errors.Is(err, io.EOF) {
 			s.close()
 			return s.empty()
@@ -99,12 +93,12 @@ func (s *session) play(tape *Tape, before func(time.Duration) error) error {
 
 // Results plays a whole recording and returns the classification of a run of
 // it, or with run 0 of the last in which anything was timed.
-func Results(tape *Tape, opts Options, run int) (*state.Results, error) {
+func Results(recording *tape.Tape, opts Options, run int) (*state.Results, error) {
 	s := newSession(opts)
 	var results *state.Results
 	// A feed keeps only its last few races, so an early one is taken as it ends.
 	var current int
-	err := s.play(tape, func(time.Duration) error {
+	err := s.play(recording, func(time.Duration) error {
 		if s.followed != nil && s.followed.Run() != current {
 			if current = s.followed.Run(); run > 0 && current > run && results == nil {
 				results = s.followed.Results(run, opts.Rename)

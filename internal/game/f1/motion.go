@@ -18,7 +18,7 @@ func (ph physics) step() (time.Duration, bool) {
 	if ph.motion == nil || ph.earlier == nil {
 		return 0, false
 	}
-	step := ph.motion.time - ph.earlier.time
+	step := ph.motion.Time - ph.earlier.Time
 	return step, step > 0 && step <= longestTurn
 }
 

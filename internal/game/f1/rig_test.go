@@ -1,4 +1,4 @@
-package feed
+package f1_test
 
 import (
 	"net/netip"
@@ -9,8 +9,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/frame"
-	"github.com/racefeedd/racefeedd/internal/ingest/f1/f1test"
+	"github.com/racefeedd/racefeedd/internal/game/f1/f1test"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -25,8 +26,8 @@ func secs(s float64) time.Duration { return time.Duration(s*1000+0.5) * time.Mil
 type f1Rig struct {
 	*f1test.Game
 	t        testing.TB
-	parser   Parser
-	feed     *Feed
+	parser   feed.Parser
+	feed     *feed.Feed
 	now      time.Time
 	problems []frame.Cause
 	files    f1Files
@@ -50,7 +51,7 @@ func (f *f1Files) Append(d frame.Datagram) {
 
 // newF1Rig has car i lap in 20 s and i tenths.
 func newF1Rig(t testing.TB, format, cars int) *f1Rig {
-	r := &f1Rig{Game: f1test.NewRace(format, cars), t: t, feed: New("f1"), now: time.Unix(1e9, 0)}
+	r := &f1Rig{Game: f1test.NewRace(format, cars), t: t, feed: feed.New("f1"), now: time.Unix(1e9, 0)}
 	r.feed.Record(&r.files)
 	for i := range cars {
 		r.laps = append(r.laps, []time.Duration{secs(20 + 0.1*float64(i))})
@@ -67,11 +68,10 @@ func eachF1Format(t *testing.T, cars int, test func(t *testing.T, r *f1Rig)) {
 func (r *f1Rig) send(packets ...[]byte) {
 	for _, data := range packets {
 		in := r.parser.Parse(frame.Datagram{At: r.now, From: f1Host, Data: data})
-		problems := in.Problems
 		if in.Feed != "" {
-			problems = r.feed.Apply(&in).Problems
+			r.feed.Apply(&in)
 		}
-		for _, p := range problems {
+		for _, p := range in.Problems {
 			r.problems = append(r.problems, p.Cause)
 		}
 	}

@@ -3,11 +3,11 @@ package f1
 import (
 	"slices"
 	"time"
+
+	"github.com/racefeedd/racefeedd/internal/game"
 )
 
 const (
-	// countdownTime is the race clock before GO, which the game does not announce.
-	countdownTime = -time.Millisecond
 	// startSlack is how far two signs of the same GO may be apart.
 	startSlack = time.Second
 	// lapClockLag is how long after lights out the lap clocks may still show 0.
@@ -20,8 +20,7 @@ const (
 // clock finds GO on the game's session time. Up to format 2022 that runs from
 // the grid; later it waits for the lights. The lap clocks start at GO in all.
 type clock struct {
-	gone bool
-	zero time.Duration
+	game.Start
 	// watched says that the field was seen before GO.
 	watched bool
 	// ticked says that the lap clocks have run since GO.
@@ -35,20 +34,12 @@ type clock struct {
 	formedAt        time.Duration
 }
 
-// at is the race clock at a session time.
-func (c *clock) at(session time.Duration) time.Duration {
-	if !c.gone {
-		return countdownTime
-	}
-	return max(0, session-c.zero)
-}
-
 // announce takes a Session packet's word on the formation lap.
 func (c *clock) announce(forming bool, now time.Duration) {
-	if since := now - c.zero; forming && c.gone && since > falseStartFrom && since < falseStartTo {
+	if since := now - c.At; forming && c.Known && since > falseStartFrom && since < falseStartTo {
 		*c = clock{}
 	}
-	if c.forming = forming && !c.gone; c.forming {
+	if c.forming = forming && !c.Known; c.forming {
 		c.formed, c.formedAt = true, now
 	}
 }
@@ -56,8 +47,8 @@ func (c *clock) announce(forming bool, now time.Duration) {
 // lightsOut takes the event. After GO it is a repeat or a red flag's restart,
 // unless the field is on its first grid and what passed for GO was not.
 func (c *clock) lightsOut(now time.Duration, onFirstGrid bool) {
-	if !c.gone || (onFirstGrid && now-c.zero > falseStartFrom) {
-		*c = clock{lit: true, lightsAt: now, watched: c.watched || c.gone}
+	if !c.Known || (onFirstGrid && now-c.At > falseStartFrom) {
+		*c = clock{lit: true, lightsAt: now, watched: c.watched || c.Known}
 	}
 }
 
@@ -65,18 +56,18 @@ func (c *clock) lightsOut(now time.Duration, onFirstGrid bool) {
 // the race is under a red flag, when they may be back on the grid.
 func (c *clock) observe(now time.Duration, cars []lapData, stopped bool) {
 	if len(cars) == 0 {
-		c.gone = c.gone || !c.watched
+		c.Known = c.Known || !c.watched
 		return
 	}
 	standing := !slices.ContainsFunc(cars, func(d lapData) bool { return d.lap > 1 || d.current+d.last+d.sector1 > 0 })
-	if c.gone && (now < c.zero || (standing && c.ticked && !stopped)) {
+	if c.Known && (now < c.At || (standing && c.ticked && !stopped)) {
 		*c = clock{}
 	}
-	if !c.gone {
-		c.zero, c.gone = c.findGo(now, cars, standing)
-		c.watched = c.watched || !c.gone
+	if !c.Known {
+		c.At, c.Known = c.findGo(now, cars, standing)
+		c.watched = c.watched || !c.Known
 	}
-	c.ticked = c.gone && (c.ticked || !standing)
+	c.ticked = c.Known && (c.ticked || !standing)
 }
 
 func (c *clock) findGo(now time.Duration, cars []lapData, standing bool) (time.Duration, bool) {

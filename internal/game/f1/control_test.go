@@ -1,4 +1,4 @@
-package feed
+package f1_test
 
 import (
 	"slices"
@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestF1FlashbackAcrossTheLineUndoesTheLap(t *testing.T) {
+func TestFlashbackAcrossTheLineUndoesTheLap(t *testing.T) {
 	for _, announced := range []bool{true, false} {
 		eachF1Format(t, 2, func(t *testing.T, r *f1Rig) {
 			r.start()
@@ -34,7 +34,7 @@ func TestF1FlashbackAcrossTheLineUndoesTheLap(t *testing.T) {
 	}
 }
 
-func TestF1FlashbacksChainAndUndoAFinish(t *testing.T) {
+func TestFlashbacksChainAndUndoAFinish(t *testing.T) {
 	r := newF1Rig(t, 2025, 2)
 	r.start()
 	r.driveTo(62)
@@ -48,7 +48,7 @@ func TestF1FlashbacksChainAndUndoAFinish(t *testing.T) {
 	assert.EqualValues(t, 60_200, *r.row(0).FinishMs)
 }
 
-func TestF1ShortFlashbackIsNotMistakenForALatePacket(t *testing.T) {
+func TestShortFlashbackIsNotMistakenForALatePacket(t *testing.T) {
 	for _, format := range []int{2022, 2025} {
 		r := newF1Rig(t, format, 1)
 		r.start()
@@ -60,7 +60,7 @@ func TestF1ShortFlashbackIsNotMistakenForALatePacket(t *testing.T) {
 	}
 }
 
-func TestF1FormationLapIsNoPartOfTheRace(t *testing.T) {
+func TestFormationLapIsNoPartOfTheRace(t *testing.T) {
 	// What real games do here is not known, so each likely way is tried.
 	for name, way := range map[string]struct{ timeResets, distanceStays, lapStays, lightsLost, clocksRunOn bool }{
 		"everything is reset":        {timeResets: true},
@@ -113,7 +113,7 @@ func TestF1FormationLapIsNoPartOfTheRace(t *testing.T) {
 	}
 }
 
-func TestF1UnannouncedFormationLapGivesWayToTheRace(t *testing.T) {
+func TestUnannouncedFormationLapGivesWayToTheRace(t *testing.T) {
 	r := newF1Rig(t, 2020, 2)
 	grid := slices.Clone(r.Cars)
 	r.start()
@@ -128,7 +128,7 @@ func TestF1UnannouncedFormationLapGivesWayToTheRace(t *testing.T) {
 	assert.Equal(t, []int64{6000, 8000, 6000}, r.splits(0, 1))
 }
 
-func TestF1LightsOutOnLapOneRestartsOnlyAFieldThatIsStanding(t *testing.T) {
+func TestLightsOutOnLapOneRestartsOnlyAFieldThatIsStanding(t *testing.T) {
 	r := newF1Rig(t, 2022, 2)
 	r.start()
 	r.driveTo(10)
@@ -144,7 +144,7 @@ func TestF1LightsOutOnLapOneRestartsOnlyAFieldThatIsStanding(t *testing.T) {
 	assert.Equal(t, []any{int64(21_000), []int64{20000}}, []any{*r.state().Race.TMs, r.lapTimes(0)})
 }
 
-func TestF1SafetyCarsSetTheTrackStatus(t *testing.T) {
+func TestSafetyCarsSetTheTrackStatus(t *testing.T) {
 	eachF1Format(t, 1, func(t *testing.T, r *f1Rig) {
 		r.start()
 		for _, status := range []int{2, 1, 0} {
@@ -159,7 +159,7 @@ func TestF1SafetyCarsSetTheTrackStatus(t *testing.T) {
 	})
 }
 
-func TestF1RedFlagEndsAtTheLightsAndKeepsTheRace(t *testing.T) {
+func TestRedFlagEndsAtTheLightsAndKeepsTheRace(t *testing.T) {
 	r := newF1Rig(t, 2024, 2)
 	r.start()
 	r.driveTo(25)
@@ -175,7 +175,7 @@ func TestF1RedFlagEndsAtTheLightsAndKeepsTheRace(t *testing.T) {
 	assert.Equal(t, []int64{20000}, r.lapTimes(0))
 }
 
-func TestF1RedFlagEndsWithRacingWhenTheLightsAreMissed(t *testing.T) {
+func TestRedFlagEndsWithRacingWhenTheLightsAreMissed(t *testing.T) {
 	r := newF1Rig(t, 2024, 1)
 	r.Laps = 10
 	r.start()
@@ -187,7 +187,7 @@ func TestF1RedFlagEndsWithRacingWhenTheLightsAreMissed(t *testing.T) {
 	assert.Equal(t, "green", r.state().Race.TrackStatus)
 }
 
-func TestF1OfflinePauseEndsNothing(t *testing.T) {
+func TestOfflinePauseEndsNothing(t *testing.T) {
 	r := newF1Rig(t, 2025, 2)
 	r.start()
 	r.driveTo(10)
@@ -197,7 +197,7 @@ func TestF1OfflinePauseEndsNothing(t *testing.T) {
 	assert.Equal(t, []any{true, 1, []int64{20000}}, []any{r.state().Live, r.feed.Run(), r.lapTimes(0)})
 }
 
-func TestF1OnlinePauseStopsTheClockOnlyIfTheCarsStop(t *testing.T) {
+func TestOnlinePauseStopsTheClockOnlyIfTheCarsStop(t *testing.T) {
 	r := newF1Rig(t, 2025, 2)
 	r.start()
 	r.Paused = true
@@ -219,7 +219,7 @@ func (r *f1Rig) qualify() {
 	r.sendFrame()
 }
 
-func TestF1QualifyingTimesFlyingLapsAndNotTheWaitBetween(t *testing.T) {
+func TestQualifyingTimesFlyingLapsAndNotTheWaitBetween(t *testing.T) {
 	eachF1Format(t, 1, func(t *testing.T, r *f1Rig) {
 		r.qualify()
 		r.driveTo(30)
@@ -245,7 +245,7 @@ func TestF1QualifyingTimesFlyingLapsAndNotTheWaitBetween(t *testing.T) {
 	})
 }
 
-func TestF1InLapThatEndsInThePitsIsNoLapTime(t *testing.T) {
+func TestInLapThatEndsInThePitsIsNoLapTime(t *testing.T) {
 	r := newF1Rig(t, 2025, 1)
 	r.qualify()
 	r.driveTo(35)
@@ -262,7 +262,7 @@ func TestF1InLapThatEndsInThePitsIsNoLapTime(t *testing.T) {
 	assert.Equal(t, []int64{6000, 8000}, r.splits(0, 2))
 }
 
-func TestF1InvalidLapSetsNoBestAndSparesTheNext(t *testing.T) {
+func TestInvalidLapSetsNoBestAndSparesTheNext(t *testing.T) {
 	r := newF1Rig(t, 2025, 1)
 	r.laps[0] = []time.Duration{secs(18), secs(20)}
 	r.adjust = func() {
@@ -279,7 +279,7 @@ func TestF1InvalidLapSetsNoBestAndSparesTheNext(t *testing.T) {
 	assert.EqualValues(t, 20_000, r.row(0).BestLapMs)
 }
 
-func TestF1FlashbackInQualifyingUndoesTheLap(t *testing.T) {
+func TestFlashbackInQualifyingUndoesTheLap(t *testing.T) {
 	r := newF1Rig(t, 2025, 1)
 	r.qualify()
 	r.driveTo(22)
@@ -290,7 +290,7 @@ func TestF1FlashbackInQualifyingUndoesTheLap(t *testing.T) {
 	assert.Equal(t, []any{[]int64{20400}, int64(20_400)}, []any{r.lapTimes(0), r.row(0).BestLapMs})
 }
 
-func TestF1LateJoinInQualifyingTakesBestLapsFromTheHistory(t *testing.T) {
+func TestLateJoinInQualifyingTakesBestLapsFromTheHistory(t *testing.T) {
 	r := newF1Rig(t, 2025, 2)
 	r.Laps = 99
 	r.skipTo(70)
@@ -303,7 +303,7 @@ func TestF1LateJoinInQualifyingTakesBestLapsFromTheHistory(t *testing.T) {
 	assert.EqualValues(t, 20_100, r.row(1).BestLapMs, "a better lap does not wait for the next history")
 }
 
-func TestF1SessionTypesDependOnTheFormat(t *testing.T) {
+func TestSessionTypesDependOnTheFormat(t *testing.T) {
 	for _, c := range []struct {
 		format, sessionType int
 		kind                string

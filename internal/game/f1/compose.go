@@ -19,20 +19,20 @@ const (
 func (s *session) compose() *frame.Frame {
 	var lapPacket *Packet
 	var ph physics
-	if s.gathering && s.parts[lapDataID] == nil && s.jumped {
+	if s.instants.Gathering && s.instants.Parts[lapDataID] == nil && s.jumped {
 		// After a jump, what is remembered of the cars is from another time.
-		s.gathering = false
+		s.instants.Gathering = false
 		return nil
 	}
-	if s.gathering {
-		lapPacket, ph = s.parts[lapDataID], physics{s.parts[motionID], s.earlierMotion, s.parts[telemetryID]}
+	if s.instants.Gathering {
+		lapPacket, ph = s.instants.Parts[lapDataID], physics{s.instants.Parts[motionID], s.earlierMotion, s.instants.Parts[telemetryID]}
 		if lapPacket != nil {
 			s.takeLapData(lapPacket)
 			s.jumped = false
 		}
-		s.t = s.clock.at(s.newest.Value().time)
+		s.t = s.clock.RaceTime(s.instants.Newest.Value().Time)
 	}
-	s.gathering, s.newsAt = false, time.Time{}
+	s.instants.Gathering, s.changedAt = false, time.Time{}
 	if s.classification != nil {
 		s.giveGo()
 	}
@@ -48,18 +48,18 @@ func (s *session) compose() *frame.Frame {
 		return nil
 	}
 	f.Settings = s.frameSettings()
-	s.running = s.clock.gone
+	s.running = s.clock.Known
 	return f
 }
 
 func (s *session) shownPhase() frame.Phase {
 	switch {
 	// Nobody can finish a race that has not been under way.
-	case s.clock.gone && !s.running:
+	case s.clock.Known && !s.running:
 		return frame.Running
 	case s.classification != nil || s.endedAt.Has():
 		return frame.Ended
-	case !s.clock.gone:
+	case !s.clock.Known:
 		return frame.Countdown
 	case s.frozen:
 		return frame.Paused
@@ -77,10 +77,8 @@ func (s *session) takeLapData(p *Packet) {
 			continue
 		}
 		// A finish cannot be taken back, so one before the last lap needs a second packet.
-		if claimed := d.result == finished; claimed && c.entered && !lastLap && !c.claimedFinish {
-			d.result, c.claimedFinish = c.data.result, true
-		} else {
-			c.claimedFinish = claimed
+		if confirmed := c.saysFinished.Confirms(d.result == finished); d.result == finished && c.entered && !lastLap && !confirmed {
+			d.result = c.data.result
 		}
 		if moved = moved || d.current != c.data.current; d.result == active && math.Abs(d.totalDistance-c.data.totalDistance) > creep {
 			rolling++
@@ -92,17 +90,17 @@ func (s *session) takeLapData(p *Packet) {
 	// Time is only taken off the clock for a pause that the cars keep too.
 	s.frozen, s.parked = s.info.paused && !moved, 2*rolling < len(racing)
 	if !s.isRace() {
-		s.clock.gone = true
+		s.clock.Known = true
 		return
 	}
 
 	before := s.clock
-	s.clock.observe(p.time, racing, s.wasRed)
-	if !s.clock.gone || !before.gone || s.clock.zero != before.zero {
+	s.clock.observe(p.Time, racing, s.wasRed)
+	if !s.clock.Known || !before.Known || s.clock.At != before.At {
 		s.lineUp()
 	}
-	if i := slices.IndexFunc(racing, func(d lapData) bool { return d.position == 1 }); i >= 0 && s.clock.gone {
-		if !before.gone && s.clock.watched && s.clock.at(p.time) < startSlack {
+	if i := slices.IndexFunc(racing, func(d lapData) bool { return d.position == 1 }); i >= 0 && s.clock.Known {
+		if !before.Known && s.clock.watched && s.clock.RaceTime(p.Time) < startSlack {
 			s.head.measure(&racing[i], s.setup.Value().metres)
 		}
 		s.head.check(&racing[i], s.setup.Value().metres)
@@ -119,7 +117,7 @@ func (s *session) lineUp() {
 
 func (s *session) leadLap() (lap int) {
 	for i := range s.cars {
-		lap = max(lap, s.cars[i].watch.lap)
+		lap = max(lap, s.cars[i].watch.Now.lap)
 	}
 	return lap
 }
@@ -139,7 +137,7 @@ func (s *session) appendCar(samples []frame.Sample, i int, fresh bool, ph physic
 	var gates []frame.Gate
 	// A car that is out is soon carried to its garage, kilometres back.
 	moving := c.present && (c.data.result <= finished || (race && !c.placed))
-	if fresh && c.present && s.clock.gone {
+	if fresh && c.present && s.clock.Known {
 		r := reading{lapData: c.data, at: s.t, race: race, wraps: !s.layout.splitMinutes}
 		r.lap -= s.head.laps
 		gates = c.time(r)
@@ -149,7 +147,7 @@ func (s *session) appendCar(samples []frame.Sample, i int, fresh bool, ph physic
 		report := sample
 		report.Gate = frame.Some(gate)
 		samples = append(samples, report)
-		if red, ok := s.redAt.Get(); ok && gate.N == 1 && s.newest.Value().time-red > redLasts {
+		if red, ok := s.redAt.Get(); ok && gate.N == 1 && s.instants.Newest.Value().Time-red > redLasts {
 			s.redAt = frame.Opt[time.Duration]{}
 		}
 	}
@@ -167,7 +165,7 @@ func (s *session) appendCar(samples []frame.Sample, i int, fresh bool, ph physic
 		sample.Dist, c.placed = frame.Some(dist-s.head.dist), true
 	}
 	if final.position > 0 {
-		final.overrule(&sample, race, c.watch.lap-1)
+		final.overrule(&sample, race, c.watch.Now.lap-1)
 	}
 	return append(samples, sample)
 }

@@ -1,4 +1,4 @@
-package feed
+package f1_test
 
 import (
 	"bytes"
@@ -12,13 +12,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/frame"
-	"github.com/racefeedd/racefeedd/internal/ingest/f1/f1test"
+	"github.com/racefeedd/racefeedd/internal/game/f1/f1test"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
-func TestF1FeedIsNamedAfterItsHost(t *testing.T) {
-	var parser Parser
+func TestFeedIsNamedAfterItsHost(t *testing.T) {
+	var parser feed.Parser
 	for from, want := range map[string]string{
 		"192.168.1.20:1": "f1-192.168.1.20", "192.168.1.20:2": "f1-192.168.1.20", "[::ffff:10.0.0.1]:1": "f1-10.0.0.1",
 		"[::1]:1": "f1-127.0.0.1", "[fe80::1:2%eth0]:1": "f1-fe80--1-2", "none": "f1",
@@ -29,13 +30,13 @@ func TestF1FeedIsNamedAfterItsHost(t *testing.T) {
 	}
 }
 
-func TestF1UnsupportedFormatSaysWhichSettingToChange(t *testing.T) {
+func TestUnsupportedFormatSaysWhichSettingToChange(t *testing.T) {
 	numbered := func(year uint16) []byte { return binary.LittleEndian.AppendUint16(nil, year) }
 	for says, data := range map[string][]byte{
 		"format 2018": append(numbered(2018), make([]byte, 839)...), "format 2019": numbered(2019),
 		"format 2027": append(numbered(2027), make([]byte, 1400)...), "F1 2017": make([]byte, 1289),
 	} {
-		in := new(Parser).Parse(frame.Datagram{Data: data})
+		in := new(feed.Parser).Parse(frame.Datagram{Data: data})
 		assert.Empty(t, in.Feed)
 		require.Len(t, in.Problems, 1)
 		assert.Equal(t, frame.Unsupported, in.Problems[0].Cause)
@@ -43,10 +44,10 @@ func TestF1UnsupportedFormatSaysWhichSettingToChange(t *testing.T) {
 		assert.Contains(t, in.Problems[0].Text, `set "UDP Format"`)
 	}
 	text := append([]byte(`{"t_ms":0}`), bytes.Repeat([]byte(" "), 1279)...)
-	assert.Equal(t, "json", new(Parser).Parse(frame.Datagram{Data: text}).Format, "a frame of the legacy packet's size")
+	assert.Equal(t, "json", new(feed.Parser).Parse(frame.Datagram{Data: text}).Format, "a frame of the legacy packet's size")
 }
 
-func TestF1PacketCutShortIsRefused(t *testing.T) {
+func TestPacketCutShortIsRefused(t *testing.T) {
 	eachF1Format(t, 2, func(t *testing.T, r *f1Rig) {
 		for _, data := range [][]byte{r.Session(), r.LapData(), r.Motion(), r.Participants(), r.Event("SEND"), r.Classification()} {
 			for _, n := range []int{2, 23, 28, len(data) - 1} {
@@ -58,7 +59,7 @@ func TestF1PacketCutShortIsRefused(t *testing.T) {
 	})
 }
 
-func TestF1MenusAndSkippedSessionsStartNoRace(t *testing.T) {
+func TestMenusAndSkippedSessionsStartNoRace(t *testing.T) {
 	r := newF1Rig(t, 2025, 2)
 	r.UID = 0
 	r.stand(time.Second)
@@ -68,7 +69,7 @@ func TestF1MenusAndSkippedSessionsStartNoRace(t *testing.T) {
 	assert.Empty(t, r.problems)
 }
 
-func TestF1LapDataAloneStillGivesTheOrder(t *testing.T) {
+func TestLapDataAloneStillGivesTheOrder(t *testing.T) {
 	r := newF1Rig(t, 2025, 2)
 	r.skipTo(50)
 	r.send(r.LapData())
@@ -77,7 +78,7 @@ func TestF1LapDataAloneStillGivesTheOrder(t *testing.T) {
 	assert.EqualValues(t, 2*100+30, *r.row(1).GapMs, "at the last gate, since the track's length is not known")
 }
 
-func TestF1NewSessionIsANewRaceThatStragglersCannotUndo(t *testing.T) {
+func TestNewSessionIsANewRaceThatStragglersCannotUndo(t *testing.T) {
 	r := newF1Rig(t, 2025, 3)
 	r.qualify()
 	r.driveTo(25)
@@ -95,7 +96,7 @@ func TestF1NewSessionIsANewRaceThatStragglersCannotUndo(t *testing.T) {
 	assert.Equal(t, []frame.Cause{frame.Late}, r.problems)
 }
 
-func TestF1OneStrayPacketChangesNoResult(t *testing.T) {
+func TestOneStrayPacketChangesNoResult(t *testing.T) {
 	strays := map[string]func(g *f1test.Game) []byte{
 		"from long ago":      func(g *f1test.Game) []byte { g.Time -= secs(15); g.Drive(0, secs(15), secs(20)); return g.LapData() },
 		"from time zero":     func(g *f1test.Game) []byte { return f1test.NewRace(g.Format, 2).LapData() },
@@ -140,7 +141,7 @@ func TestF1OneStrayPacketChangesNoResult(t *testing.T) {
 	}
 }
 
-func TestF1RepeatedAndLatePacketsAreCountedAndChangeNothing(t *testing.T) {
+func TestRepeatedAndLatePacketsAreCountedAndChangeNothing(t *testing.T) {
 	eachF1Format(t, 2, func(t *testing.T, r *f1Rig) {
 		r.start()
 		r.driveTo(19.9)
@@ -154,9 +155,9 @@ func TestF1RepeatedAndLatePacketsAreCountedAndChangeNothing(t *testing.T) {
 	})
 }
 
-func replayF1(file []frame.Datagram) *Feed {
-	var parser Parser
-	f := New("f1")
+func replayF1(file []frame.Datagram) *feed.Feed {
+	var parser feed.Parser
+	f := feed.New("f1")
 	for _, d := range file {
 		in := parser.Parse(d)
 		f.Apply(&in)
@@ -165,7 +166,7 @@ func replayF1(file []frame.Datagram) *Feed {
 	return f
 }
 
-func TestF1RecordingHoldsEveryPacketOnce(t *testing.T) {
+func TestRecordingHoldsEveryPacketOnce(t *testing.T) {
 	r := newF1Rig(t, 2025, 2)
 	sent := [][]byte{r.Packet(9, 954), r.Event("SSTA"), r.Session(), r.Participants(), r.LapData(), r.Packet(10, 1041), r.Packet(99, 29), r.Motion()}
 	r.send(sent...)
@@ -179,7 +180,7 @@ func TestF1RecordingHoldsEveryPacketOnce(t *testing.T) {
 	assert.Empty(t, r.problems)
 }
 
-func TestF1EachRacesRecordingReplaysAlone(t *testing.T) {
+func TestEachRacesRecordingReplaysAlone(t *testing.T) {
 	for name, uid := range map[string]uint64{"a new session": 1, "a restart of the same one": 0} {
 		t.Run(name, func(t *testing.T) {
 			r := newF1Rig(t, 2025, 2)

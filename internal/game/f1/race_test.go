@@ -1,4 +1,4 @@
-package feed
+package f1_test
 
 import (
 	"math"
@@ -8,11 +8,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/racefeedd/racefeedd/internal/ingest/f1/f1test"
+	"github.com/racefeedd/racefeedd/internal/game/f1/f1test"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
-func TestF1RaceRunsFromGridToClassificationInEveryFormat(t *testing.T) {
+func TestRaceRunsFromGridToClassificationInEveryFormat(t *testing.T) {
 	eachF1Format(t, 3, func(t *testing.T, r *f1Rig) {
 		r.laps[1] = []time.Duration{secs(20.51), secs(20.13), secs(20.27)}
 		r.laps[2] = []time.Duration{secs(21)}
@@ -46,7 +46,7 @@ func TestF1RaceRunsFromGridToClassificationInEveryFormat(t *testing.T) {
 	})
 }
 
-func TestF1LastLapCountsWhenItEqualsTheOneBefore(t *testing.T) {
+func TestLastLapCountsWhenItEqualsTheOneBefore(t *testing.T) {
 	eachF1Format(t, 2, func(t *testing.T, r *f1Rig) {
 		r.start()
 		r.driveTo(85)
@@ -56,7 +56,7 @@ func TestF1LastLapCountsWhenItEqualsTheOneBefore(t *testing.T) {
 	})
 }
 
-func TestF1LappedCarFinishesWithItsOwnLaps(t *testing.T) {
+func TestLappedCarFinishesWithItsOwnLaps(t *testing.T) {
 	r := newF1Rig(t, 2025, 2)
 	r.laps[1] = []time.Duration{secs(32.5), secs(32.4)}
 	r.adjust = func() {
@@ -70,7 +70,7 @@ func TestF1LappedCarFinishesWithItsOwnLaps(t *testing.T) {
 	assert.Equal(t, []any{"finished", 1, int64(64_900)}, []any{r.row(1).Status, r.result(1).LapsDown, *r.row(1).FinishMs})
 }
 
-func TestF1SplitIsNeverTakenFromDistance(t *testing.T) {
+func TestSplitIsNeverTakenFromDistance(t *testing.T) {
 	r := newF1Rig(t, 2022, 1)
 	r.adjust = func() { r.Cars[0].Sector1 = 0 }
 	r.start()
@@ -78,7 +78,7 @@ func TestF1SplitIsNeverTakenFromDistance(t *testing.T) {
 	assert.Nil(t, r.row(0).Timing.LastSplit)
 }
 
-func TestF1SectorsOfOverAMinuteAreWhole(t *testing.T) {
+func TestSectorsOfOverAMinuteAreWhole(t *testing.T) {
 	for _, format := range []int{2022, 2023} {
 		r := newF1Rig(t, format, 1)
 		r.laps[0] = []time.Duration{secs(200)}
@@ -88,7 +88,7 @@ func TestF1SectorsOfOverAMinuteAreWhole(t *testing.T) {
 	}
 }
 
-func TestF1DistanceDoesNotDriftWithTheRoundedTrackLength(t *testing.T) {
+func TestDistanceDoesNotDriftWithTheRoundedTrackLength(t *testing.T) {
 	r := newF1Rig(t, 2025, 1)
 	r.Laps = 70
 	r.adjust = func() { r.Cars[0].TotalDistance += 0.9 * float64(r.Cars[0].Lap-1) }
@@ -97,7 +97,7 @@ func TestF1DistanceDoesNotDriftWithTheRoundedTrackLength(t *testing.T) {
 	assert.Equal(t, 60.5, *r.row(0).Dist)
 }
 
-func TestF1GridBehindTheLineIsNoLap(t *testing.T) {
+func TestGridBehindTheLineIsNoLap(t *testing.T) {
 	r := newF1Rig(t, 2023, 2)
 	r.adjust = func() {
 		if c := &r.Cars[1]; r.since < time.Second {
@@ -111,7 +111,7 @@ func TestF1GridBehindTheLineIsNoLap(t *testing.T) {
 	assert.Equal(t, []int64{20100}, r.lapTimes(1))
 }
 
-func TestF1RetiredCarStaysWhereItStopped(t *testing.T) {
+func TestRetiredCarStaysWhereItStopped(t *testing.T) {
 	r := newF1Rig(t, 2024, 2)
 	r.start()
 	r.driveTo(30)
@@ -125,7 +125,7 @@ func TestF1RetiredCarStaysWhereItStopped(t *testing.T) {
 	assert.Equal(t, []any{"retired", 2, 1.5, 0}, []any{row.Status, row.Pos, *row.Dist, row.Stops})
 }
 
-func TestF1FinisherWhoLeavesHasStillFinished(t *testing.T) {
+func TestFinisherWhoLeavesHasStillFinished(t *testing.T) {
 	r := newF1Rig(t, 2025, 2)
 	r.start()
 	r.driveTo(61)
@@ -135,7 +135,7 @@ func TestF1FinisherWhoLeavesHasStillFinished(t *testing.T) {
 	assert.Equal(t, "finished", r.row(0).Status)
 }
 
-func TestF1PitStopTyresAndPenaltyAreShown(t *testing.T) {
+func TestPitStopTyresAndPenaltyAreShown(t *testing.T) {
 	r := newF1Rig(t, 2025, 2)
 	r.start()
 	for _, pit := range []int{0, 1, 2, 1} {
@@ -151,7 +151,7 @@ func TestF1PitStopTyresAndPenaltyAreShown(t *testing.T) {
 	assert.Equal(t, []int64{20100, 20100, 20100}, r.lapTimes(1))
 }
 
-func TestF1LateJoinFindsTheClockAndTakesTheGamesLastLap(t *testing.T) {
+func TestLateJoinFindsTheClockAndTakesTheGamesLastLap(t *testing.T) {
 	r := newF1Rig(t, 2022, 2)
 	r.Step(secs(8))
 	r.skipTo(28.1)
@@ -164,7 +164,7 @@ func TestF1LateJoinFindsTheClockAndTakesTheGamesLastLap(t *testing.T) {
 	assert.Empty(t, r.problems)
 }
 
-func TestF1OutageLosesNoLapWhoseTimeTheGameStillHolds(t *testing.T) {
+func TestOutageLosesNoLapWhoseTimeTheGameStillHolds(t *testing.T) {
 	r := newF1Rig(t, 2025, 2)
 	r.laps[0] = []time.Duration{secs(20), secs(19.5), secs(19.2)}
 	r.start()
@@ -176,7 +176,7 @@ func TestF1OutageLosesNoLapWhoseTimeTheGameStillHolds(t *testing.T) {
 	assert.EqualValues(t, 58_700, *r.row(0).FinishMs)
 }
 
-func TestF1LaunchIsTimedFromLightsOut(t *testing.T) {
+func TestLaunchIsTimedFromLightsOut(t *testing.T) {
 	eachF1Format(t, 1, func(t *testing.T, r *f1Rig) {
 		// 5 km/h comes 139 ms after the car moves off at 10 m/s².
 		r.adjust = func() {
@@ -189,7 +189,7 @@ func TestF1LaunchIsTimedFromLightsOut(t *testing.T) {
 	})
 }
 
-func TestF1SlideIsASpinAndATurnThroughSouthIsNot(t *testing.T) {
+func TestSlideIsASpinAndATurnThroughSouthIsNot(t *testing.T) {
 	eachF1Format(t, 2, func(t *testing.T, r *f1Rig) {
 		r.adjust = func() {
 			// Both cross the yaw angle's wrap at π. Car 1 turns without going where it points.
@@ -207,7 +207,7 @@ func TestF1SlideIsASpinAndATurnThroughSouthIsNot(t *testing.T) {
 	})
 }
 
-func TestF1RivalIsTheNearestCar(t *testing.T) {
+func TestRivalIsTheNearestCar(t *testing.T) {
 	r := newF1Rig(t, 2026, 2)
 	r.laps[1] = []time.Duration{secs(25)}
 	r.start()
@@ -216,7 +216,7 @@ func TestF1RivalIsTheNearestCar(t *testing.T) {
 	assert.Equal(t, []any{"1", 30.0, "separating"}, []any{rival.ID, rival.DistM, rival.Trend})
 }
 
-func TestF1PacketsOfOneGameFrameMergeInAnyOrderAndLossIsNoFault(t *testing.T) {
+func TestPacketsOfOneGameFrameMergeInAnyOrderAndLossIsNoFault(t *testing.T) {
 	r := newF1Rig(t, 2025, 1)
 	r.Cars[0].Throttle = 0.75
 	r.start()
@@ -235,7 +235,7 @@ func TestF1PacketsOfOneGameFrameMergeInAnyOrderAndLossIsNoFault(t *testing.T) {
 	assert.Empty(t, r.problems)
 }
 
-func TestF1Format2026HasTwentyFourCarsAndWideTeamIDs(t *testing.T) {
+func TestFormat2026HasTwentyFourCarsAndWideTeamIDs(t *testing.T) {
 	r := newF1Rig(t, 2026, 24)
 	r.Cars[23].Team, r.Cars[23].Colour = 486, []byte{0xaa, 0x0b, 0xad, 1, 2, 3}
 	r.start()
@@ -244,7 +244,7 @@ func TestF1Format2026HasTwentyFourCarsAndWideTeamIDs(t *testing.T) {
 	assert.Equal(t, state.Identity{ID: "23", Name: "DRIVER 23", Number: "33", Team: "Cadillac", Color: "#aa0bad", Tyre: "medium"}, r.row(23).Identity)
 }
 
-func TestF1TeamsFollowTheGamesYearAndNotItsFormat(t *testing.T) {
+func TestTeamsFollowTheGamesYearAndNotItsFormat(t *testing.T) {
 	for year, want := range map[int]string{23: "Alfa Romeo", 25: "Sauber"} {
 		r := newF1Rig(t, 2023, 1)
 		r.Year, r.Cars[0].Team = year, 9
@@ -253,7 +253,7 @@ func TestF1TeamsFollowTheGamesYearAndNotItsFormat(t *testing.T) {
 	}
 }
 
-func TestF1DriversCalledPlayerStayDistinguishable(t *testing.T) {
+func TestDriversCalledPlayerStayDistinguishable(t *testing.T) {
 	r := newF1Rig(t, 2025, 5)
 	for i, number := range []int{2, 44, 2} {
 		r.Cars[i].Name, r.Cars[i].Number = "Player", number
@@ -277,7 +277,7 @@ func TestF1DriversCalledPlayerStayDistinguishable(t *testing.T) {
 	assert.Equal(t, want, names(), "nobody is renamed when a player leaves")
 }
 
-func TestF1FocusIsTheSpectatedCarElseThePlayers(t *testing.T) {
+func TestFocusIsTheSpectatedCarElseThePlayers(t *testing.T) {
 	r := newF1Rig(t, 2025, 3)
 	r.Player, r.Spectated = 255, 0
 	r.start()

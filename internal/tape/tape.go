@@ -1,18 +1,21 @@
-// Package replay plays a recording through the same code as live input: all at
-// once for printing and results, or in time for serving.
-package replay
+// Package tape reads a recording as input for feeds. A replay, results and a
+// recovery all read through it.
+package tape
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/capture"
 	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/ingest/native"
+	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
 // Item is one datagram of a recording.
@@ -20,8 +23,6 @@ type Item struct {
 	feed.Input
 	// Offset is its arrival, counted from the recording's first.
 	Offset time.Duration
-	// Where is its place in the file, such as "line 12".
-	Where string
 }
 
 // Tape reads the datagrams of a recording that are meant for a daemon.
@@ -34,8 +35,8 @@ type Tape struct {
 	listening map[uint16]bool
 }
 
-// NewTape recognises a recording's format. warn is told of damage to the file.
-func NewTape(r io.Reader, warn func(string)) (*Tape, error) {
+// New recognises a recording's format. warn is told of damage to the file.
+func New(r io.Reader, warn func(string)) (*Tape, error) {
 	reader, err := capture.NewReader(r, native.Times, warn)
 	if err != nil {
 		return nil, err
@@ -60,8 +61,46 @@ func (t *Tape) Next() (*Item, error) {
 		if !t.first.Has() {
 			t.first = frame.Some(d.At)
 		}
-		return &Item{Input: in, Offset: d.At.Sub(t.first.Value()), Where: t.reader.Where()}, nil
+		in.Where = t.reader.Where()
+		return &Item{in, d.At.Sub(t.first.Value())}, nil
 	}
+}
+
+// Stream reads a tape on a goroutine of its own, since inflating and parsing
+// take as long as applying, and a pipe may keep it waiting.
+type Stream struct {
+	// Items is closed at the end. Err then says why, unless the tape was read whole.
+	Items chan *Item
+	Err   error
+}
+
+// ReadAhead starts to read, until ctx ends. It closes the file when it stops.
+func ReadAhead(ctx context.Context, file io.Closer, open func() (*Tape, error)) *Stream {
+	s := &Stream{Items: make(chan *Item, limits.ReadAhead)}
+	go func() {
+		defer close(s.Items)
+		defer file.Close()
+		defer func() {
+			if cause := recover(); cause != nil {
+				s.Err = fmt.Errorf("a bug in racefeedd: %v\n%s", cause, debug.Stack())
+			}
+		}()
+		t, err := open()
+		for err == nil {
+			var item *Item
+			if item, err = t.Next(); err == nil {
+				select {
+				case s.Items <- item:
+				case <-ctx.Done():
+					return
+				}
+			}
+		}
+		if !errors.Is(err, io.EOF) {
+			s.Err = err
+		}
+	}()
+	return s
 }
 
 func (t *Tape) isOtherTraffic(in *feed.Input) bool {

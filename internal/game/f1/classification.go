@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/game"
 )
 
 // takeClassification refuses one that does not give each car a place of its own.
@@ -30,8 +31,8 @@ func (s *session) takeClassification(p *Packet) *frame.Problem {
 
 // giveGo starts the clock of a session that is first heard of, or skipped to, at its end.
 func (s *session) giveGo() {
-	if !s.clock.gone {
-		s.clock, s.t = clock{gone: true}, time.Millisecond
+	if !s.clock.Known {
+		s.clock, s.t = clock{Start: game.Start{Known: true}}, time.Millisecond
 		for _, c := range s.classification {
 			s.t = max(s.t, c.total)
 		}

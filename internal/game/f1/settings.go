@@ -7,21 +7,15 @@ import (
 // shortestTrack is in metres. A length below it is not one.
 const shortestTrack = 100
 
-// unknownSectors stands in, in a race, for sector starts that the format does
-// not send. Until a car has reported a gate, gates are timed from its distance,
-// so these lie beyond any real sector and never give a split.
-var unknownSectors = []float64{0.998, 0.999, 1}
-
 // takeSession changes the set-up only once two packets in a row agree on it,
 // since a wrong number of laps would bring out the flag.
 func (s *session) takeSession(p *Packet) {
-	previous := s.info
 	s.info = p.session()
-	if now := s.info.setup; now.kind != "" && (!s.setup.Has() || (now == previous.setup && now != s.setup.Value())) {
+	if now, confirmed := s.info.setup, s.saysSetup.Confirms(s.info.setup); now.kind != "" && (confirmed || !s.setup.Has()) {
 		s.setup, s.settings = frame.Some(now), now.settings()
 	}
 	if s.isRace() {
-		s.clock.announce(s.info.safetyCar == formationLap, p.time)
+		s.clock.announce(s.info.safetyCar == formationLap, p.Time)
 	}
 }
 
@@ -31,10 +25,10 @@ func (s *session) isRace() bool { return s.settings.Kind.Or(frame.Race) == frame
 func (s setup) settings() frame.Settings {
 	settings := frame.Settings{
 		Kind: frame.Some(s.kind), Track: text(tracks[s.track]), Laps: frame.Null[int](), Gates: frame.Some(frame.EqualGates(line)),
+		GatesUnknown: frame.Some(s.sector2Metres == 0),
 	}
 	switch {
 	case s.kind == frame.Race:
-		settings.Gates = frame.Some(unknownSectors)
 		if s.laps > 0 {
 			settings.Laps = frame.Some(s.laps)
 		}
@@ -66,7 +60,7 @@ func (s *session) frameSettings() frame.Settings {
 		settings.TrackStatus = frame.Some(frame.Red)
 	case s.info.safetyCar == virtualSafetyCar:
 		settings.TrackStatus = frame.Some(frame.VirtualSafetyCar)
-	case s.info.safetyCar == fullSafetyCar || (s.info.safetyCar == formationLap && s.clock.gone && s.t > falseStartTo):
+	case s.info.safetyCar == fullSafetyCar || (s.info.safetyCar == formationLap && s.clock.Known && s.t > falseStartTo):
 		settings.TrackStatus = frame.Some(frame.SafetyCar)
 	case s.setup.Has():
 		settings.TrackStatus = frame.Some(frame.Green)

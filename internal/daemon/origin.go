@@ -1,4 +1,4 @@
-package main
+package daemon
 
 import (
 	"context"
@@ -13,8 +13,6 @@ import (
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
-const rosterHelp = "a CSV `FILE` of names, codes, teams, colours and classes"
-
 // origin answers the routes that need the feeds themselves, live or replayed.
 type origin struct {
 	visit   func(ctx context.Context, name string, look func(*feed.Feed)) bool
@@ -25,28 +23,30 @@ type origin struct {
 	listening  []string
 }
 
-// newOrigin starts watching the roster, if there is one. The caller closes o.roster.
-func newOrigin(f *front, rosterPath string) (*origin, error) {
-	o := &origin{monitor: ingest.NewMonitor(f.log)}
-	f.metrics.WatchIngest(func() state.Ingest { return o.monitor.Status(ingest.Now()) })
+// newOrigin makes the daemon an origin, and starts watching the roster if there is one.
+func (d *daemon) newOrigin(rosterPath string) (*origin, error) {
+	o := &origin{monitor: ingest.NewMonitor(d.Log)}
+	d.routes.Origin = o
+	d.metrics.WatchIngest(func() state.Ingest { return o.monitor.Status(ingest.Now()) })
 	if rosterPath == "" {
 		return o, nil
 	}
 	report := func(r *roster.Roster, err error) {
 		if err != nil {
-			f.log.Warn("the roster has a mistake; the last good one stays", zap.Error(err))
+			d.Log.Warn("the roster has a mistake; the last good one stays", zap.Error(err))
 			return
 		}
 		fields := []zap.Field{zap.Int("rows", r.Len())}
 		if ignored := r.Ignored(); len(ignored) > 0 {
 			fields = append(fields, zap.Strings("columns_ignored", ignored))
 		}
-		f.log.Info("read the roster", fields...)
+		d.Log.Info("read the roster", fields...)
 	}
 	var err error
 	if o.roster, err = roster.Watch(rosterPath, report); err != nil {
 		return nil, fmt.Errorf("--roster: %w", err)
 	}
+	d.cleanups = append(d.cleanups, o.roster.Close)
 	report(o.roster.Current(), nil)
 	return o, nil
 }

@@ -5,17 +5,15 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/game"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 const (
-	// gatherFor is how long a game frame waits for a packet that may have been lost.
-	gatherFor = 100 * time.Millisecond
-	// newsWaits is how long a name or a setting waits for a game frame to carry it.
-	newsWaits = 300 * time.Millisecond
+	// changeWaits is how long a name or a setting waits for a game frame to carry it.
+	changeWaits = 300 * time.Millisecond
 	// endHolds is how far the race must run on after its end to show that it has not ended.
 	endHolds = 2 * time.Second
-	// newRaceBefore is the race clock before which a rewind empties the field.
-	newRaceBefore = time.Second
 )
 
 // session is one session of the game: a race, a qualifying, a practice.
@@ -27,23 +25,19 @@ type session struct {
 	// latest is the newest packet of each type.
 	latest [packetIDs]*Packet
 
-	// info is the newest Session packet, and setup what of it has been borne out.
+	// info is the newest Session packet, and setup what of it has been confirmed.
 	info         sessionData
 	setup        frame.Opt[setup]
+	saysSetup    game.Repeated[setup]
 	settings     frame.Settings
 	player       int
 	participants [mostCars]participant
 	displays     [mostCars]frame.Display
 
-	order
-	doubt *doubt
-	// parts are the packets of the game frame being gathered.
-	parts         [packetIDs]*Packet
+	instants      game.Instants[Packet, progress]
 	earlierMotion *Packet
-	// gathering says that some of them are in no frame yet.
-	gathering bool
-	// newsAt, unless zero, is when something changed that no frame has told.
-	newsAt time.Time
+	// changedAt, unless zero, is when something changed that no frame has carried yet.
+	changedAt time.Time
 
 	progress
 }
@@ -77,8 +71,8 @@ func newSession(p *Packet) *session {
 func (s *session) take(p *Packet, at time.Time) (due bool, problem *frame.Problem) {
 	if s.heard, s.player = at, p.player; p.layout != s.layout {
 		// The format can be changed in mid-session, and packets of two formats make no one frame.
-		s.layout, s.order, s.doubt = p.layout, order{}, nil
-		s.parts, s.earlierMotion, s.gathering = [packetIDs]*Packet{}, nil, false
+		s.layout, s.earlierMotion = p.layout, nil
+		s.instants.Reset()
 	}
 	switch p.id {
 	case motionID, lapDataID, telemetryID:
@@ -102,63 +96,47 @@ func (s *session) take(p *Packet, at time.Time) (due bool, problem *frame.Proble
 		}
 	}
 	s.latest[p.id] = p
-	s.noteNews(at)
+	s.noteChange(at)
 	return false, nil
 }
 
-func (s *session) noteNews(at time.Time) {
-	if s.newsAt.IsZero() {
-		s.newsAt = at
+func (s *session) noteChange(at time.Time) {
+	if s.changedAt.IsZero() {
+		s.changedAt = at
 	}
 }
 
 // takePart adds a packet to its game frame, which is whole once it has one of each type that the game sends.
 func (s *session) takePart(p *Packet, at time.Time) (whole bool, problem *frame.Problem) {
-	if s.doubt != nil && s.classify(p.stamp, at) != same {
-		if s.doubt.wasStray(s.newest.Value(), p.stamp, at) {
-			s.progress, s.newest, s.parts = s.doubt.before, frame.Some(s.doubt.from), [packetIDs]*Packet{}
-		}
-		s.doubt = nil
-	}
-	step := s.classify(p.stamp, at)
+	step := s.instants.Next(p.Stamp, at, &s.progress)
 	switch {
-	case step == same && s.parts[p.id] != nil:
+	case step == game.Same && s.instants.Parts[p.id] != nil:
 		return false, frame.Problemf(frame.Duplicate, "an F1 packet came twice")
-	case step == late:
-		s.lateRun++
+	case step == game.Late:
 		return false, frame.Problemf(frame.Late, "an F1 packet arrived after a later one, and was passed over")
-	case step == back && s.classification != nil && p.time > restartWithin:
+	case step == game.Back && s.classification != nil && p.Time > game.RestartWithin:
 		// No flashback can undo the classification; this is a replay being watched.
 		return false, nil
-	case step != same:
+	case step != game.Same:
 		s.open(p, step, at)
 	}
-	s.parts[p.id], s.latest[p.id], s.gathering = p, p, true
-	for _, id := range []int{motionID, lapDataID, telemetryID} {
-		if s.latest[id] != nil && s.parts[id] == nil {
-			return false, nil
-		}
-	}
-	return true, nil
+	return s.instants.Add(p.id, p), nil
 }
 
 // open begins the game frame of a packet.
-func (s *session) open(p *Packet, step step, at time.Time) {
-	if s.parts[motionID] != nil {
-		s.earlierMotion = s.parts[motionID]
+func (s *session) open(p *Packet, step game.Step, at time.Time) {
+	if s.instants.Parts[motionID] != nil {
+		s.earlierMotion = s.instants.Parts[motionID]
 	}
-	if step != onward {
-		s.doubt, s.earlierMotion = &doubt{s.progress, s.newest.Value(), at}, nil
-		s.jumped = true
+	if s.instants.Begin(p.Stamp, step, at, &s.progress); step != game.Onward {
+		s.earlierMotion, s.jumped = nil, true
 	}
-	if step == back {
-		s.flashbackAt = time.Time{}
-		s.rewind(p.time)
+	if step == game.Back {
+		s.rewind(p.Time)
 	}
-	if ended, ok := s.endedAt.Get(); ok && p.time > ended+endHolds {
+	if ended, ok := s.endedAt.Get(); ok && p.Time > ended+endHolds {
 		s.endedAt = frame.Opt[time.Duration]{}
 	}
-	s.newest, s.arrived, s.lateRun, s.parts = frame.Some(p.stamp), at, 0, [packetIDs]*Packet{}
 }
 
 func (s *session) rewind(to time.Duration) {
@@ -166,24 +144,18 @@ func (s *session) rewind(to time.Duration) {
 	if s.redAt.Value() > to {
 		s.redAt, s.wasRed = frame.Opt[time.Duration]{}, false
 	}
-	if s.clock.at(to) < newRaceBefore {
+	if s.clock.RaceTime(to) < timeline.NewRaceBefore {
 		s.cars = [mostCars]car{}
 	}
 	for i := range s.cars {
-		s.cars[i].rewind(s.clock.at(to))
+		s.cars[i].rewind(s.clock.RaceTime(to))
 	}
 }
 
 // deadline is when a frame falls due if no packet comes first.
 func (s *session) deadline() (time.Time, bool) {
-	switch {
-	case s.gathering:
-		return s.arrived.Add(gatherFor), true
-	case s.newsAt.IsZero():
-		return time.Time{}, false
-	case s.doubt != nil && s.newsAt.Before(s.doubt.at.Add(doubtFor)):
-		// A frame that only repeats the clock would bear a stray out.
-		return s.doubt.at.Add(doubtFor + newsWaits), true
+	if s.instants.Gathering {
+		return s.instants.Due(), true
 	}
-	return s.newsAt.Add(newsWaits), true
+	return s.instants.Confirmed(s.changedAt).Add(changeWaits), !s.changedAt.IsZero()
 }

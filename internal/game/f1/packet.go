@@ -1,5 +1,5 @@
 // Package f1 reads the UDP telemetry of the EA and Codemasters F1 games, packet
-// formats 2020 to 2026. Parse checks one datagram, and a Translator turns a
+// formats 2020 to 2026. Parse checks one datagram, and a translator turns a
 // game's packets into frames. docs/f1-games.md says what is taken from them.
 package f1
 
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/game"
 	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
@@ -45,15 +46,14 @@ type Packet struct {
 	// season is the game's year, which may be later than the format that it is set to.
 	season int
 	player int
-	stamp
+	// The stamp's Overall is 0 before format 2023.
+	game.Stamp
 }
 
-// stamp is the game frame in which a packet was sent.
-type stamp struct {
-	time  time.Duration
-	frame uint32
-	// overall goes on rising through a flashback. It is 0 before format 2023.
-	overall uint32
+// Game is the F1 games' entry in the list of games.
+var Game = &game.Game{
+	Name: "f1", New: func() game.Translator { return &translator{} },
+	Parse: func(data []byte) (any, string, *frame.Problem) { return Parse(data) },
 }
 
 // Parse reads a datagram's header. Format is empty if the datagram is not from
@@ -78,18 +78,18 @@ func Parse(data []byte) (p *Packet, format string, problem *frame.Problem) {
 	p = &Packet{layout: l, data: w, season: year}
 	if year >= 2023 {
 		// One more byte, the game's year, moves the rest of the header along.
-		p.season, p.overall, p.player = max(year, 2000+w.u8(2)), w.u32(23), w.u8(27)
+		p.season, p.Overall, p.player = max(year, 2000+w.u8(2)), w.u32(23), w.u8(27)
 		w = w[1:]
 	} else {
 		p.player = w.u8(22)
 	}
-	p.id, p.uid, p.frame = w.u8(5), binary.LittleEndian.Uint64(w[6:]), w.u32(18)
+	p.id, p.uid, p.Frame = w.u8(5), binary.LittleEndian.Uint64(w[6:]), w.u32(18)
 	if size := p.size(); len(data) < size {
 		return nil, l.name, frame.Problemf(frame.Malformed,
 			"an F1 %d packet of type %d is %d bytes long instead of %d; check whatever relays it", year, p.id, len(data), size)
 	}
 	var ok bool
-	if p.time, ok = seconds(w.f32(14), limits.Clock); !ok && p.used() {
+	if p.Time, ok = seconds(w.f32(14), limits.Clock); !ok && p.used() {
 		return nil, l.name, frame.Problemf(frame.OutOfRange, "an F1 %d packet has the session time %g s; check whatever relays it", year, w.f32(14))
 	}
 	return p, l.name, nil

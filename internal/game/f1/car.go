@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/game"
 )
 
 // furthest is a distance, in laps, that no session reaches: lap numbers are a byte.
@@ -25,8 +26,8 @@ type car struct {
 	// entered says that the slot has held a car, and present that it did in the newest LapData.
 	entered, present bool
 	data             lapData
-	// claimedFinish says that the newest LapData called it finished.
-	claimedFinish bool
+	// saysFinished is whether each LapData calls it finished.
+	saysFinished game.Repeated[bool]
 	// placed says that a frame has carried its distance.
 	placed bool
 	// best is the game's best lap for the car, or 0. It covers laps driven before
@@ -63,12 +64,12 @@ func (c *car) time(r reading) []frame.Gate {
 func (c *car) rewind(to time.Duration) {
 	c.best = 0
 	c.watch.rewind(to)
-	c.placed = c.watch.seen
+	c.placed = c.watch.Now.seen
 }
 
 // status keeps a finisher finished when it leaves the lobby.
 func (c *car) status() frame.Status {
-	if c.watch.finishedAt.Has() && c.data.result != disqualified {
+	if c.watch.Now.finishedAt.Has() && c.data.result != disqualified {
 		return frame.Finished
 	}
 	return statusOf(c.data.result)

@@ -12,19 +12,19 @@ func (s *session) takeEvent(p *Packet, at time.Time) (ended bool) {
 	var none frame.Opt[time.Duration]
 	switch code, details := p.event(); code {
 	case sessionEnded:
-		s.endedAt = frame.Some(s.newest.Value().time)
+		s.endedAt = frame.Some(s.instants.Newest.Value().Time)
 		return true
 	case sessionStarted:
 		s.endedAt = none
 	case flashback:
 		// Play may resume before the time that the event names, so the next packets decide.
-		s.flashbackAt = at
+		s.instants.RewindAnnounced = at
 		return false
 	case redFlag:
-		s.redAt, s.wasRed = frame.Some(max(p.time, s.newest.Value().time)), true
+		s.redAt, s.wasRed = frame.Some(max(p.Time, s.instants.Newest.Value().Time)), true
 	case startLights, lightsOut:
 		if code == lightsOut && s.isRace() {
-			s.clock.lightsOut(p.time, s.parked && !s.wasRed && s.leadLap() <= 1)
+			s.clock.lightsOut(p.Time, s.parked && !s.wasRed && s.leadLap() <= 1)
 		}
 		s.redAt = none
 	case safetyCar:
@@ -36,7 +36,7 @@ func (s *session) takeEvent(p *Packet, at time.Time) (ended bool) {
 	default:
 		return false
 	}
-	s.noteNews(at)
+	s.noteChange(at)
 	return false
 }
 

@@ -75,11 +75,11 @@ func TestFormats2020To2025DecodeAsAnIndependentParserDoes(t *testing.T) {
 		eachSingle(t, year, "z0mt3c", func(t *testing.T, p *Packet, want object) {
 			want = want.child("parsed")
 			header := want.child("m_header")
-			assert.InDelta(t, header.float("m_sessionTime"), p.time.Seconds(), 1e-6)
-			assert.EqualValues(t, header.int("m_frameIdentifier"), p.frame)
+			assert.InDelta(t, header.float("m_sessionTime"), p.Time.Seconds(), 1e-6)
+			assert.EqualValues(t, header.int("m_frameIdentifier"), p.Frame)
 			assert.Equal(t, header.int("m_playerCarIndex"), p.player)
 			if year >= 2023 {
-				assert.EqualValues(t, header.int("m_overallFrameIdentifier"), p.overall)
+				assert.EqualValues(t, header.int("m_overallFrameIdentifier"), p.Overall)
 			}
 			compareWithClient(t, p, want)
 		})

@@ -1,10 +1,10 @@
 package f1
 
 import (
-	"slices"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 const (
@@ -16,21 +16,18 @@ const (
 	// A lap clock between these has just been started. The wait lets a lap time,
 	// if one is coming, arrive first.
 	freshFrom, freshTo = 500 * time.Millisecond, 2 * time.Second
-	// undoable is how many of a car's gates can be taken back, far more than flashbacks reach.
-	undoable = 64
 )
 
 // stopwatch turns the lap and sector times that a car carries into reports of gates.
 type stopwatch struct {
-	tally
-	past []savedTally
+	timeline.Log[reported]
 	// previous is the car's entry in the packet before, if there is one, from previousAt.
 	previous   frame.Opt[lapData]
 	previousAt time.Duration
 }
 
-// tally is what has been reported of a car.
-type tally struct {
+// reported is what the race has been told of a car.
+type reported struct {
 	seen bool
 	// gameLap is the game's lap number, and lap ours. Outside a race they differ,
 	// since the game uses one number for several attempts.
@@ -39,13 +36,8 @@ type tally struct {
 	// lapFrom is when the lap began, and gateAt when the last gate was crossed.
 	lapFrom, gateAt frame.Opt[time.Duration]
 	finishedAt      frame.Opt[time.Duration]
-	// home says that the last lap has been reported.
-	home bool
-}
-
-type savedTally struct {
-	at  time.Duration
-	was tally
+	// complete says that the last lap has been reported.
+	complete bool
 }
 
 // reading is a car's entry at a time on the race clock, and the gates found in it.
@@ -59,38 +51,38 @@ type reading struct {
 
 // read adds the gates that the car has crossed since the last reading.
 func (w *stopwatch) read(r *reading) {
-	was := w.tally
-	switch step := r.lap - w.gameLap; {
-	case w.home || (w.finishedAt.Has() && r.at-w.finishedAt.Value() > 2*reportLag):
-	case !w.seen:
+	was := w.Now
+	switch step := r.lap - w.Now.gameLap; {
+	case w.Now.complete || (w.Now.finishedAt.Has() && r.at-w.Now.finishedAt.Value() > 2*reportLag):
+	case !w.Now.seen:
 		w.join(r)
 	case (step < 0 || step > 1) && w.previous.Has() && w.previous.Value().lap != r.lap:
 		// Only a second packet makes such a lap number believable.
 	case step < 0 && r.race:
-		w.tally = tally{}
+		w.Now = reported{}
 		w.join(r)
 	default:
 		w.readLine(r)
 	}
-	if r.result == finished && !w.finishedAt.Has() {
-		w.finishedAt = frame.Some(r.at)
+	if r.result == finished && !w.Now.finishedAt.Has() {
+		w.Now.finishedAt = frame.Some(r.at)
 	}
-	if r.result == active && !w.finishedAt.Has() && r.lap == w.gameLap {
+	if r.result == active && !w.Now.finishedAt.Has() && r.lap == w.Now.gameLap {
 		w.readStart(r)
 		w.readSectors(r)
 	}
-	if w.tally != was {
-		w.past = append(w.past[max(0, len(w.past)+1-undoable):], savedTally{r.at, was})
-	}
+	now := w.Now
+	w.Now = was
+	timeline.Update(&w.Log, r.at, now)
 	w.previous, w.previousAt = frame.Some(r.lapData), r.at
 }
 
 func (w *stopwatch) join(r *reading) {
-	w.tally = tally{seen: true, gameLap: r.lap, lap: max(1, r.lap), last: r.last, home: r.result == finished}
+	w.Now = reported{seen: true, gameLap: r.lap, lap: max(1, r.lap), last: r.last, complete: r.result == finished}
 	switch {
 	case !r.race || r.result != active:
 	case r.lap <= 1:
-		w.lapFrom = frame.Some(time.Duration(0))
+		w.Now.lapFrom = frame.Some(time.Duration(0))
 	case r.at >= r.current:
 		w.reportLine(r, r.lap-1, r.at-r.current, r.last)
 	}
@@ -101,21 +93,21 @@ func (w *stopwatch) join(r *reading) {
 func (w *stopwatch) readLine(r *reading) {
 	previous := w.previous.Value()
 	restarted := r.current < previous.current-reportLag || r.current < reportLag
-	newTime := r.last != w.last && r.last > 0
-	completed := w.lap
-	switch next := r.lap > w.gameLap; {
+	newTime := r.last != w.Now.last && r.last > 0
+	completed := w.Now.lap
+	switch next := r.lap > w.Now.gameLap; {
 	case r.race && next:
 		completed = r.lap - 1
-	case r.race && r.result == finished && (newTime || (restarted && w.sector2 > 0)):
+	case r.race && r.result == finished && (newTime || (restarted && w.Now.sector2 > 0)):
 	case !r.race && newTime && (next || restarted):
-		if w.sector1 > 0 && (previous.sector1 == 0 || r.at-w.previousAt > r.last) {
+		if w.Now.sector1 > 0 && (previous.sector1 == 0 || r.at-w.previousAt > r.last) {
 			// The sectors reported so far were of another attempt.
 			completed++
 		}
-	case !r.race && next && w.sector2 > 0 && (previous.current-r.last).Abs() < reportLag:
+	case !r.race && next && w.Now.sector2 > 0 && (previous.current-r.last).Abs() < reportLag:
 		// The same time twice running, and not a lap given up for the garage.
 	default:
-		w.gameLap = r.lap
+		w.Now.gameLap = r.lap
 		return
 	}
 
@@ -125,22 +117,22 @@ func (w *stopwatch) readLine(r *reading) {
 		at = r.at
 	}
 	// The game's own times add up more exactly than packets are stamped.
-	if from, ok := w.lapFrom.Get(); ok && r.race && completed == w.lap && r.last > 0 {
+	if from, ok := w.Now.lapFrom.Get(); ok && r.race && completed == w.Now.lap && r.last > 0 {
 		if sum := from + r.last; sum <= r.at+reportLag && ((sum-at).Abs() < reportLag || r.result == finished && sum > w.previousAt-reportLag) {
 			at = sum
 		}
 	}
-	w.gameLap, w.last, w.home = r.lap, r.last, r.result == finished
+	w.Now.gameLap, w.Now.last, w.Now.complete = r.lap, r.last, r.result == finished
 	w.reportLine(r, completed, at, r.last)
 }
 
 func (w *stopwatch) reportLine(r *reading, lap int, at, took time.Duration) {
 	gate := frame.Gate{N: line, Lap: frame.Some(lap), LapTime: positive(took)}
-	if lap == w.lap && w.sector1 > 0 && w.sector2 > 0 {
-		gate.Sector = positive(took - w.sector1 - w.sector2)
+	if lap == w.Now.lap && w.Now.sector1 > 0 && w.Now.sector2 > 0 {
+		gate.Sector = positive(took - w.Now.sector1 - w.Now.sector2)
 	}
-	w.lap, w.lapFrom, w.sector1, w.sector2 = lap+1, frame.Some(at), 0, 0
-	if w.previous.Value().invalid && !w.home {
+	w.Now.lap, w.Now.lapFrom, w.Now.sector1, w.Now.sector2 = lap+1, frame.Some(at), 0, 0
+	if w.previous.Value().invalid && !w.Now.complete {
 		// The flag was still up in that packet, and must not touch the next lap.
 		at = max(at, w.previousAt)
 	}
@@ -156,25 +148,25 @@ func (w *stopwatch) readStart(r *reading) {
 	if r.race || !flying || r.current < freshFrom || r.current > freshTo || from < 0 {
 		return
 	}
-	if last, begun := w.gateAt.Get(); !begun {
-		w.reportLine(r, w.lap-1, from, 0)
+	if last, begun := w.Now.gateAt.Get(); !begun {
+		w.reportLine(r, w.Now.lap-1, from, 0)
 	} else if from-last > freshTo {
-		w.reportLine(r, w.lap+1, from, 0)
+		w.reportLine(r, w.Now.lap+1, from, 0)
 	}
 }
 
 func (w *stopwatch) readSectors(r *reading) {
 	previous, follows := w.previous.Get()
-	if !r.race && w.sector1 > 0 && r.sector1 > 0 && follows && previous.sector1 == 0 {
+	if !r.race && w.Now.sector1 > 0 && r.sector1 > 0 && follows && previous.sector1 == 0 {
 		// Another attempt, whose start was missed.
-		w.lap, w.sector1, w.sector2, w.lapFrom = w.lap+1, 0, 0, frame.Opt[time.Duration]{}
+		w.Now.lap, w.Now.sector1, w.Now.sector2, w.Now.lapFrom = w.Now.lap+1, 0, 0, frame.Opt[time.Duration]{}
 	}
 	follows = follows && r.at-w.previousAt < reportLag
-	if w.sector1 == 0 && r.sector1 > 0 {
-		w.sector1 = w.reportSector(r, 1, 0, r.sector1, follows)
+	if w.Now.sector1 == 0 && r.sector1 > 0 {
+		w.Now.sector1 = w.reportSector(r, 1, 0, r.sector1, follows)
 	}
-	if w.sector1 > 0 && w.sector2 == 0 && r.sector2 > 0 {
-		w.sector2 = w.reportSector(r, 2, w.sector1, r.sector2, follows)
+	if w.Now.sector1 > 0 && w.Now.sector2 == 0 && r.sector2 > 0 {
+		w.Now.sector2 = w.reportSector(r, 2, w.Now.sector1, r.sector2, follows)
 	}
 }
 
@@ -184,30 +176,26 @@ func (w *stopwatch) reportSector(r *reading, n int, before, took time.Duration, 
 		took += max(0, r.current-before-took+reportLag).Truncate(splitWrap)
 	}
 	from := r.at - r.current
-	if known, ok := w.lapFrom.Get(); ok && ((known-from).Abs() < reportLag || r.current == 0) {
+	if known, ok := w.Now.lapFrom.Get(); ok && ((known-from).Abs() < reportLag || r.current == 0) {
 		from = known
 	}
 	at := from + before + took
 	if at > r.at+reportLag {
 		return 0
 	}
-	w.report(r, frame.Gate{N: n, Lap: frame.Some(w.lap), Sector: frame.Some(took)}, at)
+	w.report(r, frame.Gate{N: n, Lap: frame.Some(w.Now.lap), Sector: frame.Some(took)}, at)
 	return took
 }
 
 func (w *stopwatch) report(r *reading, gate frame.Gate, at time.Duration) {
-	gate.T = frame.Some(max(at, w.gateAt.Value()))
-	w.gateAt, r.gates = gate.T, append(r.gates, gate)
+	gate.T = frame.Some(max(at, w.Now.gateAt.Value()))
+	w.Now.gateAt, r.gates = gate.T, append(r.gates, gate)
 }
 
 // rewind takes back what was read after a time.
 func (w *stopwatch) rewind(to time.Duration) {
-	n := len(w.past)
-	for ; n > 0 && w.past[n-1].at > to; n-- {
-		w.tally = w.past[n-1].was
-	}
-	// Clipped, so that a copy made before the rewind keeps its own past.
-	w.past, w.previous, w.previousAt = slices.Clip(w.past[:n]), frame.Opt[lapData]{}, to
+	w.Rewind(to)
+	w.previous, w.previousAt = frame.Opt[lapData]{}, to
 }
 
 func positive(d time.Duration) (none frame.Opt[time.Duration]) {

@@ -1,0 +1,26 @@
+package daemon
+
+import (
+	"context"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+// Edge is the source that takes its states from NATS.
+type Edge struct{}
+
+func (Edge) open(_ context.Context, d *daemon) error {
+	return d.relay.Subscribe(func(m *state.Message) {
+		began := time.Now()
+		d.show(m)
+		d.metrics.ObserveTick(time.Since(began))
+	})
+}
+
+func (Edge) tick(int64, time.Time) {}
+
+func (Edge) run(ctx context.Context) error {
+	<-ctx.Done()
+	return nil
+}

@@ -1,0 +1,86 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/capture"
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/ingest"
+	"github.com/racefeedd/racefeedd/internal/listen"
+	"github.com/racefeedd/racefeedd/internal/loop"
+)
+
+// Live is the source that hears games over UDP.
+type Live struct {
+	// UDP has the port that was bound, once the daemon is ready.
+	UDP     listen.Address
+	Policy  ingest.Policy
+	Forward []listen.Address
+	// RecordDir and Roster may be empty.
+	RecordDir, Roster string
+	// Alongside, if not nil, runs with the daemon and is told where to send.
+	Alongside func(context.Context, listen.Address) error
+
+	feeds *loop.Feeds
+	hear  func()
+	stop  func()
+}
+
+func (l *Live) open(_ context.Context, d *daemon) error {
+	socket, err := ingest.Listen(l.UDP)
+	if err != nil {
+		return err
+	}
+	l.UDP, l.stop, d.cleanups = socket.Address, socket.Close, append(d.cleanups, socket.Close)
+	forwarders, err := ingest.Forward(l.Forward, l.UDP)
+	if err != nil {
+		return err
+	}
+	d.cleanups = append(d.cleanups, forwarders.Close)
+	o, err := d.newOrigin(l.Roster)
+	if err != nil {
+		return err
+	}
+	l.feeds = loop.New(loop.Config{
+		Epoch: d.epoch, RecordDir: l.RecordDir, Rename: o.rename, Publish: d.publish, Retire: d.hub.Retire,
+		Ticked: d.metrics.ObserveTick, Note: o.monitor.Note, Log: d.Log,
+	})
+	d.cleanups = append(d.cleanups, l.feeds.Close)
+	if l.RecordDir != "" {
+		if err = capture.CheckDir(l.RecordDir); err == nil {
+			err = l.feeds.Recover(ingest.Now())
+		}
+		if err != nil {
+			return fmt.Errorf("--record: %w", err)
+		}
+	}
+	o.visit, o.recordings, o.listening = l.feeds.Visit, l.feeds.Recordings, append(l.UDP.FromLAN(), l.UDP.Dial())
+	d.metrics.WatchLosses(l.feeds, forwarders.Dropped)
+	l.hear = func() {
+		socket.Serve(func(datagram frame.Datagram, reply ingest.Reply) {
+			if refusal := l.Policy.Check(datagram.From.Addr()); refusal != nil {
+				o.monitor.Note(&frame.Report{Datagram: datagram, Refused: true, Problems: []*frame.Problem{refusal}})
+				return
+			}
+			l.feeds.Deliver(datagram, reply)
+			forwarders.Send(datagram.Data)
+		})
+	}
+	return nil
+}
+
+func (l *Live) tick(seq int64, now time.Time) { l.feeds.Tick(seq, now) }
+
+func (l *Live) run(ctx context.Context) error {
+	var hearing sync.WaitGroup
+	defer hearing.Wait()
+	defer l.stop()
+	if hearing.Go(l.hear); l.Alongside != nil {
+		return l.Alongside(ctx, l.UDP)
+	}
+	<-ctx.Done()
+	return nil
+}

@@ -1,0 +1,54 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/ingest"
+	"github.com/racefeedd/racefeedd/internal/replay"
+)
+
+// Replay is the source that plays a recording. The daemon fills in the parts of
+// its PlayerConfig that say where states and warnings go.
+type Replay struct {
+	replay.PlayerConfig
+	// Path names the recording in messages. Roster may be empty.
+	Path, Roster string
+
+	player *replay.Player
+}
+
+func (r *Replay) open(ctx context.Context, d *daemon) error {
+	o, err := d.newOrigin(r.Roster)
+	if err != nil {
+		return err
+	}
+	r.Epoch, r.Publish, r.Retire, r.Rename = d.epoch, d.publish, d.hub.Retire, o.rename
+	r.Note = func(report *frame.Report) {
+		// The account is of what arrives now, not of when it was recorded.
+		now := *report
+		now.At = ingest.Now()
+		o.monitor.Note(&now)
+	}
+	warnings := d.metrics.RecordingWarnings()
+	r.Warn = func(text string) {
+		warnings.Inc()
+		d.Log.Warn(r.Path + ": " + text)
+	}
+	if r.player, err = replay.NewPlayer(ctx, r.PlayerConfig); err != nil {
+		return fmt.Errorf("%s: %w", r.Path, err)
+	}
+	o.visit, d.routes.Player = r.player.Visit, r.player
+	return nil
+}
+
+func (r *Replay) tick(seq int64, _ time.Time) { r.player.Tick(seq) }
+
+func (r *Replay) run(ctx context.Context) error {
+	if err := r.player.Run(ctx); err != nil {
+		return fmt.Errorf("%s: %w", r.Path, err)
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+// Package game is what a game with its own packets implements, and what all such
+// games share. docs/development.md says how to add one.
+package game
+
+import (
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+)
+
+// Game is one wire protocol.
+type Game struct {
+	// Name begins the names of its feeds.
+	Name string
+	// Parse checks a datagram. Format is empty if it is not this game's.
+	// Otherwise there is either a packet, for the Translator, or a problem.
+	Parse func(data []byte) (packet any, format string, problem *frame.Problem)
+	// New returns the translator for one feed.
+	New func() Translator
+}
+
+// Translator turns one game's packets into frames. It has no clock, so the same
+// packets at the same arrival times give the same frames: live, in a replay and
+// in a recovery.
+type Translator interface {
+	Take(packet any, at time.Time, to Sink)
+	// Deadline is when Expire has work to do, unless a packet comes first.
+	Deadline() (time.Time, bool)
+	Expire(at time.Time, to Sink)
+	// Waiting reports whether packets have been taken whose frame is still to
+	// come. They are recorded once that frame shows which race they are in.
+	Waiting() bool
+	// Opening returns the packets that a recording needs first, to replay alone.
+	Opening() [][]byte
+}
+
+// Sink takes what a Translator makes of its packets.
+type Sink interface {
+	// Apply takes the next frame. The translator must have dropped late packets,
+	// since a frame whose clock goes back is taken for a rewind.
+	Apply(*frame.Frame)
+	// Record keeps the packet being taken. Call it after the frames that only
+	// earlier packets are in, and not at all for a packet of an earlier race.
+	Record()
+	// Report says what was wrong with the packet. Nil is ignored.
+	Report(*frame.Problem)
+}
+
+// BeforeGo is the race clock of a game that does not say how long is left until GO.
+const BeforeGo = -time.Millisecond
+
+// Start is where GO lies on a game's own clock. The zero value is a GO that is not known yet.
+type Start struct {
+	Known bool
+	At    time.Duration
+}
+
+// RaceTime converts a time on the game's clock.
+func (s Start) RaceTime(t time.Duration) time.Duration {
+	if !s.Known {
+		return BeforeGo
+	}
+	return max(0, t-s.At)
+}
+
+// Repeated confirms a surprising value by waiting for the next packet to say the same.
+type Repeated[T comparable] struct{ last T }
+
+// Confirms takes the value in each packet, and reports whether the one before had it too.
+func (r *Repeated[T]) Confirms(v T) bool {
+	same := v == r.last
+	r.last = v
+	return same
+}

@@ -1,0 +1,12 @@
+// Package games lists the games that racefeedd understands.
+package games
+
+import (
+	"github.com/racefeedd/racefeedd/internal/game"
+	"github.com/racefeedd/racefeedd/internal/game/f1"
+)
+
+// All are tried in order on each datagram. What none of them claims is read as JSON.
+var All = []*game.Game{
+	f1.Game,
+}
