@@ -4,26 +4,29 @@ import (
 	"encoding/binary"
 	"net/netip"
 
+	"github.com/gopacket/gopacket"
 	"github.com/gopacket/gopacket/layers"
 )
 
 const (
 	ipv4HeaderBytes = 20
-	ipv6HeaderBytes = 40
 	udpHeaderBytes  = 8
 )
 
-// noSender stands in a capture for a datagram that came from no socket.
+// noSender is recorded as the sender of a datagram that came from no socket.
 var noSender = netip.AddrPortFrom(netip.IPv4Unspecified(), 0)
 
 // stripLink returns the IP packet inside a link-layer frame, or nil if it
-// holds something else.
+// holds something else. gopacket's link layers would lose packets: they refuse
+// a cooked header whose address is over 8 bytes, as on an IPv6 tunnel, expect
+// Ethernet after cooked v2 on a GRE tunnel, and know only some of the address
+// families of a loopback header.
 func stripLink(link layers.LinkType, b []byte) (ip []byte, known bool) {
 	switch link {
 	case layers.LinkTypeRaw, layers.LinkTypeIPv4, layers.LinkTypeIPv6, 12, 14: // raw IP was once 12 or 14
 		return b, true
 	case layers.LinkTypeNull, layers.LinkTypeLoop:
-		// The address family differs between systems; the IP version tells as much.
+		// Skip the address family, which differs between systems: the packet has its IP version.
 		return b[min(4, len(b)):], true
 	case layers.LinkTypeEthernet:
 		return stripEtherType(b, 12, 14), true
@@ -49,74 +52,65 @@ func stripEtherType(b []byte, typeAt, headerBytes int) []byte {
 	return nil
 }
 
-// ipPacket is an IPv4 or IPv6 packet that carries UDP. It is decoded here
-// because gopacket's decoders allocate, and treat the two versions' fragments
-// and truncation differently.
+// ipPacket is an IPv4 or IPv6 packet that carries UDP.
 type ipPacket struct {
 	src, dst netip.Addr
 	payload  []byte
 	cut      bool // the capture holds less than was sent
 
 	id     uint32 // shared by the fragments of one datagram
-	offset int
-	more   bool
+	offset int    // of this fragment, in bytes
+	more   bool   // further fragments follow
 }
 
 func (p ipPacket) isFragment() bool { return p.more || p.offset > 0 }
 
-func decodeIP(b []byte) (ipPacket, bool) {
-	switch {
-	case len(b) >= ipv4HeaderBytes && b[0]>>4 == 4:
-		return decodeIPv4(b)
-	case len(b) >= ipv6HeaderBytes && b[0]>>4 == 6:
-		return decodeIPv6(b)
-	}
-	return ipPacket{}, false
+// ipParser decodes IP headers, reusing its memory from packet to packet.
+type ipParser struct {
+	byVersion [16]*gopacket.DecodingLayerParser
+	decoded   []gopacket.LayerType
+	v4        layers.IPv4
+	v6        layers.IPv6
+	extension layers.IPv6ExtensionSkipper
+	fragment  layers.IPv6Fragment
 }
 
-func decodeIPv4(b []byte) (ipPacket, bool) {
-	start, end := int(b[0]&0x0f)*4, int(binary.BigEndian.Uint16(b[2:]))
-	if end == 0 {
-		end = len(b) // left for the network card to fill in
-	}
-	if layers.IPProtocol(b[9]) != layers.IPProtocolUDP || start < ipv4HeaderBytes || start > end {
-		return ipPacket{}, false
-	}
-	fragment := binary.BigEndian.Uint16(b[6:])
-	return ipPacket{
-		src:     netip.AddrFrom4([4]byte(b[12:])),
-		dst:     netip.AddrFrom4([4]byte(b[16:])),
-		payload: b[min(start, len(b)):min(end, len(b))],
-		cut:     end > len(b),
-		id:      uint32(binary.BigEndian.Uint16(b[4:])),
-		offset:  int(fragment&0x1fff) * 8,
-		more:    fragment&0x2000 != 0,
-	}, true
+func newIPParser() *ipParser {
+	ip := &ipParser{}
+	ip.byVersion[4] = gopacket.NewDecodingLayerParser(layers.LayerTypeIPv4, &ip.v4)
+	ip.byVersion[6] = gopacket.NewDecodingLayerParser(layers.LayerTypeIPv6, &ip.v6, &ip.extension, &ip.fragment)
+	ip.byVersion[4].IgnoreUnsupported, ip.byVersion[6].IgnoreUnsupported = true, true
+	return ip
 }
 
-func decodeIPv6(b []byte) (ipPacket, bool) {
-	end := ipv6HeaderBytes + int(binary.BigEndian.Uint16(b[4:]))
-	p := ipPacket{
-		src:     netip.AddrFrom16([16]byte(b[8:])),
-		dst:     netip.AddrFrom16([16]byte(b[24:])),
-		payload: b[ipv6HeaderBytes:min(end, len(b))],
-		cut:     end > len(b),
+// parse reports whether b is an IP packet that carries UDP.
+func (ip *ipParser) parse(b []byte) (p ipPacket, ok bool) {
+	if len(b) == 0 {
+		return p, false
 	}
-	for next := layers.IPProtocol(b[6]); next != layers.IPProtocolUDP; {
-		extension, size := p.payload, 8
-		if len(extension) < size || p.isFragment() {
-			return p, false
-		}
-		switch next {
-		case layers.IPProtocolIPv6HopByHop, layers.IPProtocolIPv6Routing, layers.IPProtocolIPv6Destination:
-			size += int(extension[1]) * 8
-		case layers.IPProtocolIPv6Fragment:
-			fragment := binary.BigEndian.Uint16(extension[2:])
-			p.id, p.offset, p.more = binary.BigEndian.Uint32(extension[4:]), int(fragment&^7), fragment&1 != 0
+	parser := ip.byVersion[b[0]>>4]
+	if parser == nil || parser.DecodeLayers(b, &ip.decoded) != nil {
+		return p, false
+	}
+	var next gopacket.LayerType
+	for i, layer := range ip.decoded {
+		switch {
+		case layer == layers.LayerTypeIPv6Fragment:
+			p.id, p.offset, p.more = ip.fragment.Identification, int(ip.fragment.FragmentOffset)*fragmentUnit, ip.fragment.MoreFragments
+			p.payload, next = ip.fragment.Payload, ip.fragment.NextHeader.LayerType()
+		case layers.LayerClassIPv6Extension.Contains(layer):
+			p.payload, next = ip.extension.Payload, ip.extension.NextLayerType()
+		case i > 0:
+			return p, false // IP inside IP: a tunnel
+		case layer == layers.LayerTypeIPv4:
+			p.src, p.dst = netip.AddrFrom4([4]byte(ip.v4.SrcIP)), netip.AddrFrom4([4]byte(ip.v4.DstIP))
+			p.id, p.offset, p.more = uint32(ip.v4.Id), int(ip.v4.FragOffset)*fragmentUnit, ip.v4.Flags&layers.IPv4MoreFragments != 0
+			p.payload, next = ip.v4.Payload, ip.v4.Protocol.LayerType()
 		default:
-			return p, false
+			p.src, p.dst = netip.AddrFrom16([16]byte(ip.v6.SrcIP)), netip.AddrFrom16([16]byte(ip.v6.DstIP))
+			p.payload, next = ip.v6.Payload, ip.v6.NextLayerType()
 		}
-		next, p.payload = layers.IPProtocol(extension[0]), extension[min(size, len(extension)):]
 	}
-	return p, true
+	p.cut = parser.Truncated
+	return p, next == layers.LayerTypeUDP
 }

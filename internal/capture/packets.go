@@ -19,6 +19,7 @@ type packets struct {
 	read      packetFile
 	warn      func(string)
 	n         int
+	ip        *ipParser
 	fragments reassembler
 
 	last  time.Time
@@ -28,7 +29,7 @@ type packets struct {
 }
 
 func newPackets(read packetFile, warn func(string)) *packets {
-	return &packets{read: read, warn: warn}
+	return &packets{read: read, warn: warn, ip: newIPParser()}
 }
 
 func (p *packets) next() (record, error) {
@@ -61,7 +62,7 @@ func (p *packets) udpPacket(link layers.LinkType, data []byte) (ipPacket, bool) 
 		p.warn(fmt.Sprintf("packet %d: link type %d is not supported, so its packets are passed over; "+
 			"capture on an Ethernet or loopback interface, or on \"any\"", p.n, link))
 	}
-	ip, ok := decodeIP(data)
+	ip, ok := p.ip.parse(data)
 	if ok && ip.cut && !p.warnedSnap {
 		p.warnedSnap = true
 		p.warn(fmt.Sprintf("packet %d was cut short by the capture's snap length, and all such packets "+

@@ -229,3 +229,40 @@ func TestARealGameCaptureMatchesTshark(t *testing.T) {
 	assert.Equal(t, tsharkRows(t, path), rows(got.datagrams))
 	assert.Empty(t, got.warnings)
 }
+
+func TestUnusualHeadersGiveTheDatagram(t *testing.T) {
+	four, six := string(udp4(t, "a")), string(udp6(t, "a"))
+	cooked1 := func(device, addressBytes string) string {
+		return "\x00\x00" + device + "\x00" + addressBytes + "12345678"
+	}
+	cooked2 := func(device, addressBytes string) string {
+		return "\x00\x00\x00\x00\x00\x01" + device + "\x00" + addressBytes + "12345678"
+	}
+	after6 := func(next layers.IPProtocol, extensions string) string {
+		return six[:4] + string([]byte{0, byte(len(extensions) + 9), byte(next)}) + six[7:40] + extensions + string(udp(t, "a"))
+	}
+	const ethernet, ipv6Tunnel, greTunnel = "\x00\x01", "\x03\x01", "\x03\x0a"
+	for name, c := range map[string]struct {
+		link   layers.LinkType
+		packet string
+	}{
+		"cooked v1, VLAN":        {layers.LinkTypeLinuxSLL, cooked1(ethernet, "\x06") + "\x81\x00\x00\x07\x08\x00" + four},
+		"cooked v1, IPv6 tunnel": {layers.LinkTypeLinuxSLL, cooked1(ipv6Tunnel, "\x10") + "\x08\x00" + four},
+		"cooked v2, IPv6 tunnel": {layers.LinkTypeLinuxSLL2, "\x08\x00" + cooked2(ipv6Tunnel, "\x10") + four},
+		"cooked v2, GRE tunnel":  {layers.LinkTypeLinuxSLL2, "\x08\x00" + cooked2(greTunnel, "\x04") + four},
+		"loopback, any family":   {layers.LinkTypeNull, "\x17\x00\x00\x00" + six},
+		"raw IP as link type 12": {12, four},
+		"zero total length":      {layers.LinkTypeRaw, four[:2] + "\x00\x00" + four[4:]},
+		"IPv4 options":           {layers.LinkTypeRaw, "\x46\x00\x00\x21" + four[4:20] + "\x94\x04\x00\x00" + four[20:]},
+		"hop-by-hop, routing":    {layers.LinkTypeRaw, after6(0, "\x2b\x00\x01\x04\x00\x00\x00\x00"+"\x11\x00\xfd\x00\x00\x00\x00\x00")},
+		"the only fragment":      {layers.LinkTypeRaw, after6(44, "\x11\x00\x00\x00\x00\x00\x00\x01")},
+	} {
+		assert.Equal(t, []string{"a"}, read(t, pcapFile(t, c.link, []byte(c.packet))).texts, name)
+	}
+}
+
+// A capture on "any" has the packet again, on the tunnel's own interface.
+func TestAPacketInsideATunnelIsPassedOver(t *testing.T) {
+	tunnelled := serialize(t, header4(layers.IPProtocolIPv4), gopacket.Payload(udp4(t, "a")))
+	assert.Equal(t, []string{"packet 2"}, read(t, pcapFile(t, layers.LinkTypeRaw, tunnelled, udp4(t, "a"))).places)
+}
