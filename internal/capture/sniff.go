@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
+	"github.com/racefeedd/racefeedd/internal/text"
 )
 
 const (
@@ -46,7 +46,7 @@ func openFormat(in *bufio.Reader, clock Clock, warn func(string)) (format, error
 			return nil, fmt.Errorf("the recording is packed with %s: unpack it first", a.name)
 		}
 	}
-	in = asUTF8(in)
+	in = bufio.NewReaderSize(text.NewReader(in), bufferBytes)
 	if err := expectFrames(in); err != nil {
 		return nil, err
 	}
@@ -67,24 +67,6 @@ func startsWith(in *bufio.Reader, magics ...string) bool {
 		}
 	}
 	return false
-}
-
-// asUTF8 recognises UTF-16 by its byte-order mark, or by the zero half of the
-// ASCII character that JSON starts with.
-func asUTF8(in *bufio.Reader) *bufio.Reader {
-	head, _ := in.Peek(2)
-	var order unicode.Endianness
-	switch {
-	case len(head) < 2:
-		return in
-	case string(head) == "\xff\xfe", head[0] != 0 && head[1] == 0:
-		order = unicode.LittleEndian
-	case string(head) == "\xfe\xff", head[0] == 0 && head[1] != 0:
-		order = unicode.BigEndian
-	default:
-		return in
-	}
-	return bufio.NewReaderSize(unicode.UTF16(order, unicode.UseBOM).NewDecoder().Reader(in), bufferBytes)
 }
 
 // expectFrames looks for text in which some line opens an object. It need not

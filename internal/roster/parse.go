@@ -1,19 +1,31 @@
 package roster
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/text"
 )
+
+const saveAsCSV = `save it as "CSV UTF-8"`
 
 // Parse reads a roster as a person typed it or a spreadsheet saved it. The
 // error for a mistake gives its line and what to do.
 func Parse(data []byte) (*Roster, error) {
-	text, err := decodeText(data)
-	if err != nil {
-		return nil, err
+	switch {
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return nil, errors.New("this is a workbook (.xlsx or .ods), not CSV; " + saveAsCSV)
+	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+		return nil, errors.New("this is a workbook (.xls), not CSV; " + saveAsCSV)
+	case len(data) > limits.Roster:
+		return nil, fmt.Errorf("the file is over the limit of %d bytes; keep only the racers' rows", limits.Roster)
 	}
-	header, rows, err := findTable(text)
+	lines, _ := text.Lines(data)
+	header, rows, err := findTable(strings.Join(lines, "\n"))
 	if err != nil {
 		return nil, err
 	}
