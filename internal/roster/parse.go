@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/text"
@@ -24,7 +25,7 @@ func Parse(data []byte) (*Roster, error) {
 	case len(data) > limits.Roster:
 		return nil, fmt.Errorf("the file is over the limit of %d bytes; keep only the racers' rows", limits.Roster)
 	}
-	lines, _ := text.Lines(data)
+	lines, first1252 := text.Lines(data)
 	header, rows, err := findTable(strings.Join(lines, "\n"))
 	if err != nil {
 		return nil, err
@@ -34,6 +35,9 @@ func Parse(data []byte) (*Roster, error) {
 		return nil, fmt.Errorf("line %d: %w", header.line, err)
 	}
 	r := &Roster{byID: map[string]*entry{}, byNumber: map[string]*entry{}, byName: map[string]*entry{}, ignored: l.ignored}
+	if first1252 > 0 {
+		r.warning = encodingWarning(first1252, lines[first1252-1])
+	}
 	for _, row := range rows {
 		if row.isUnsplit(l.width) {
 			return nil, fmt.Errorf("line %d: %q is all in one column; separate its values as the header does",
@@ -47,6 +51,16 @@ func Parse(data []byte) (*Roster, error) {
 		}
 	}
 	return r, nil
+}
+
+// encodingWarning quotes only the cells that the encoding affects. The others
+// could push them past the length limit, or be private.
+func encodingWarning(n int, line string) string {
+	affected := slices.DeleteFunc(strings.FieldsFunc(line, isSeparator), func(cell string) bool {
+		return utf8.RuneCountInString(cell) == len(cell) // ASCII
+	})
+	return fmt.Sprintf("line %d of the roster is not UTF-8, so it was read as Windows-1252, which gives %q; "+
+		"if any name looks wrong, open the file and %s", n, clip(cleanCell(strings.Join(affected, ", "))), saveAsCSV)
 }
 
 func (r *Roster) add(l layout, row row) error {

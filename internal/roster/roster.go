@@ -19,6 +19,7 @@ type Roster struct {
 
 	rows    int
 	ignored []string
+	warning string
 }
 
 // entry is what one row sets.
@@ -63,6 +64,15 @@ func (r *Roster) Ignored() []string {
 		return nil
 	}
 	return r.ignored
+}
+
+// Warning names the first line that was read as Windows-1252, which may be the
+// wrong encoding, and says how to save the file. It is empty if none was.
+func (r *Roster) Warning() string {
+	if r == nil {
+		return ""
+	}
+	return r.warning
 }
 
 // Load reads and parses the file at path.

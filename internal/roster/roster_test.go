@@ -111,6 +111,23 @@ func TestFilesAsPeopleSaveThemGiveTheSameRoster(t *testing.T) {
 	}
 }
 
+func TestALineReadAsWindows1252GetsAWarning(t *testing.T) {
+	// In Windows-1250, 0xa3 is Ł and 0xb3 is ł.
+	r := parsed(t, "id;notes;name;team\r\na;;Zoë\r\nb;"+strings.Repeat("x", limits.Text)+";\xa3ukasz;Wis\xb3a\r\nc;;Pawe\xb3\r\n")
+	assert.Equal(t, "£ukasz", applied(r, state.Identity{ID: "b"}).Name)
+	assert.Equal(t, `line 3 of the roster is not UTF-8, so it was read as Windows-1252, which gives "£ukasz, Wis³a"; `+
+		`if any name looks wrong, open the file and save it as "CSV UTF-8"`, r.Warning())
+}
+
+func TestUnicodeGetsNoWarning(t *testing.T) {
+	const file = "id,name\na,Łukasz"
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(file)
+	require.NoError(t, err)
+	for _, r := range []*Roster{nil, parsed(t, file), parsed(t, "\ufeff"+file), parsed(t, utf16)} {
+		assert.Empty(t, r.Warning())
+	}
+}
+
 func TestQuotesInNamesAreKept(t *testing.T) {
 	for cell, want := range map[string]string{
 		`Max "Mad" Power`:    `Max "Mad" Power`,
@@ -171,6 +188,7 @@ func FuzzParse(f *testing.F) {
 			require.True(t, utf8.ValidString(err.Error()))
 			return
 		}
+		require.True(t, utf8.ValidString(r.Warning()))
 		for _, index := range []map[string]*entry{r.byID, r.byNumber, r.byName} {
 			require.NotContains(t, index, "")
 			for _, e := range index {

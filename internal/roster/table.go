@@ -9,9 +9,9 @@ import (
 	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
-const (
-	separators = ",;\t|"
-)
+const separators = ",;\t|"
+
+func isSeparator(c rune) bool { return strings.ContainsRune(separators, c) }
 
 // row is a line of the table that has something in it.
 type row struct {
@@ -34,7 +34,7 @@ func (r row) isUnsplit(width int) bool {
 	if r.isComment() || !isBlank(r.cells[1:]) {
 		return false
 	}
-	parts := strings.FieldsFunc(r.cells[0], func(c rune) bool { return strings.ContainsRune(separators, c) })
+	parts := strings.FieldsFunc(r.cells[0], isSeparator)
 	return len(parts) >= width || len(parts) > 1 && isCarNumber(parts[0])
 }
 
