@@ -8,12 +8,8 @@ import (
 	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
-const (
-	// fragmentLife is short of the time that a busy sender takes to reuse an id.
-	fragmentLife = 10 * time.Second
-	// fragmentUnit is the granularity of fragment offsets.
-	fragmentUnit = 8
-)
+// fragmentUnit is the unit of fragment offsets, in bytes.
+const fragmentUnit = 8
 
 // reassembler joins IP fragments, in any order and with duplicates.
 type reassembler struct {
@@ -59,7 +55,7 @@ func (r *reassembler) add(p ipPacket, at time.Time) ([]byte, bool) {
 // find returns the index of p's datagram, starting one if need be.
 func (r *reassembler) find(p ipPacket, at time.Time) int {
 	for i, d := range r.partial {
-		if d.id == p.id && d.src == p.src && d.dst == p.dst && at.Sub(d.since) <= fragmentLife {
+		if d.id == p.id && d.src == p.src && d.dst == p.dst && at.Sub(d.since) <= limits.FragmentAge {
 			return i
 		}
 	}

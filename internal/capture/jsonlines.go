@@ -7,15 +7,9 @@ import (
 	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
-const (
-	// maxLeap is the longest step of the clock that is believed without a look
-	// at the next line.
-	maxLeap = time.Minute
-	// maxLookahead is how many lines without a clock that look may pass.
-	maxLookahead = 8
-	// maxAt leaves room for an at_ms that is a Unix time.
-	maxAt = 200 * 365 * 24 * time.Hour
-)
+// maxLeap is the longest step of the clock that is believed without checking
+// the lines after it.
+const maxLeap = time.Minute
 
 // jsonLines gives each line of a text file its arrival time.
 type jsonLines struct {
@@ -56,7 +50,7 @@ func (j *jsonLines) peek(i int) (line, bool) {
 		var l line
 		if l.data, l.n, j.err = j.split.next(); j.err == nil {
 			t, at := j.clock(l.data)
-			l.t, l.at = within(t, limits.Clock), within(at, maxAt)
+			l.t, l.at = within(t, limits.Clock), within(at, limits.ArrivalTime)
 			j.ahead = append(j.ahead, l)
 		}
 	}
@@ -69,7 +63,7 @@ func (j *jsonLines) isStray(t time.Duration) bool {
 	if leap <= maxLeap {
 		return false
 	}
-	for i := range maxLookahead {
+	for i := range limits.LookaheadLines {
 		l, ok := j.peek(i)
 		if !ok {
 			break

@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
 const (
@@ -37,7 +38,7 @@ type memberWriter struct {
 func (w *memberWriter) header(feed string) ([]byte, error) {
 	pcap := w.start()
 	w.zip.Extra = append(binary.LittleEndian.AppendUint16([]byte(feedField), uint16(len(feed))), feed...)
-	if err := pcap.WriteFileHeader(snapLength, layers.LinkTypeRaw); err != nil {
+	if err := pcap.WriteFileHeader(limits.PcapPacketBytes, layers.LinkTypeRaw); err != nil {
 		return nil, err
 	}
 	return w.finish()

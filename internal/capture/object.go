@@ -1,5 +1,7 @@
 package capture
 
+import "github.com/racefeedd/racefeedd/internal/limits"
+
 type verdict int
 
 const (
@@ -7,10 +9,6 @@ const (
 	closed
 	broken
 )
-
-// maxDepth is the number of bits in objectScanner.arrays. It is far beyond
-// what the decoder accepts.
-const maxDepth = 64
 
 // objectScanner finds the end of a JSON object. It checks only as much of the
 // grammar as it takes to notice that the object was cut off and another began.
@@ -64,7 +62,7 @@ func (o *objectScanner) open(array bool) bool {
 	if array {
 		o.arrays |= 1
 	}
-	return allowed && o.depth <= maxDepth
+	return allowed && o.depth <= limits.LineNesting
 }
 
 func (o *objectScanner) inArray() bool { return o.arrays&1 != 0 }

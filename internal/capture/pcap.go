@@ -11,11 +11,6 @@ import (
 	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
-const (
-	// snapLength is the longest packet that tcpdump and Wireshark write.
-	snapLength = 262_144
-)
-
 var errBlockSize = fmt.Errorf("its blocks exceed the limit of %d bytes", limits.PcapngBytes)
 
 // packetFile reads one packet, which is valid until the next call.
@@ -26,8 +21,8 @@ func openPcap(in io.Reader, warn func(string)) (format, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the pcap header is damaged: %w", unexpected(err))
 	}
-	// The library would allocate whatever the header allows.
-	r.SetSnaplen(snapLength)
+	// The library sizes its buffer by the snap length, so the file's own is not used.
+	r.SetSnaplen(limits.PcapPacketBytes)
 	return newPackets(func() ([]byte, gopacket.CaptureInfo, layers.LinkType, error) {
 		data, info, err := r.ZeroCopyReadPacketData()
 		if info.CaptureLength > 0 {

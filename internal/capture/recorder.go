@@ -15,8 +15,6 @@ const (
 	flushEvery = 500 * time.Millisecond
 	// reportEvery spaces the reports of trouble that goes on.
 	reportEvery = 30 * time.Second
-	// memberBytes bounds one write, and so what a full disk makes us repeat.
-	memberBytes = 1 << 20
 	// entryBytes is charged for each queued datagram, so that empty ones count.
 	entryBytes = 128
 )
@@ -226,7 +224,7 @@ func (r *Recorder) flush() {
 // nextBatch returns the entries for one gzip member, all of one race.
 func nextBatch(waiting []entry) (batch []entry, cost int) {
 	for i, e := range waiting {
-		if i > 0 && (e.opens != nil || cost >= memberBytes) {
+		if i > 0 && (e.opens != nil || cost >= limits.RecordWriteBytes) {
 			return waiting[:i], cost
 		}
 		cost += e.cost()

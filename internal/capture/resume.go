@@ -35,7 +35,7 @@ func (f *raceFile) mend(feed string, w *memberWriter) error {
 	}
 	f.size = size
 
-	rest, err := io.ReadAll(io.NewSectionReader(f, f.size, 4*memberBytes))
+	rest, err := io.ReadAll(io.NewSectionReader(f, f.size, limits.DamageSearchBytes))
 	if err != nil {
 		return err
 	}
@@ -83,16 +83,14 @@ func wholeMembers(r io.Reader, feed string) (int64, error) {
 
 // holdsMember tells damage in the middle of a file from an unfinished end.
 func holdsMember(b []byte) bool {
-	// Enough to get past chance matches; the bound is for a file full of them.
-	const maxTries = 64
 	var z gzip.Reader
-	for range maxTries {
+	for range limits.DamageSearchTries { // the magic also turns up by chance
 		i := bytes.Index(b, []byte(gzipMagic+"\x08\x00"))
 		if i < 0 {
 			break
 		}
 		if openMember(&z, bufio.NewReader(bytes.NewReader(b[i:]))) == nil {
-			if _, err := io.Copy(io.Discard, io.LimitReader(&z, 2*memberBytes)); err == nil {
+			if _, err := io.Copy(io.Discard, io.LimitReader(&z, 2*limits.RecordWriteBytes)); err == nil {
 				return true
 			}
 		}

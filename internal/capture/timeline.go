@@ -9,8 +9,6 @@ import (
 )
 
 const (
-	// maxEarlier is how many interrupted clocks can still be resumed.
-	maxEarlier = 8
 	// A clock that has been left for over settleLines and settleTime was truly
 	// rewound, and is not resumed.
 	settleLines = 10
@@ -76,7 +74,7 @@ func (l *timeline) advance(t time.Duration) {
 	})
 	at := l.now
 	if t < from.t {
-		l.earlier = append(l.earlier[max(0, len(l.earlier)+1-maxEarlier):], from)
+		l.earlier = append(l.earlier[max(0, len(l.earlier)+1-limits.InterruptedClocks):], from)
 	} else {
 		at = from.arrivalOf(t)
 	}

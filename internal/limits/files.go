@@ -1,21 +1,45 @@
 package limits
 
+import "time"
+
 // Bounds on files.
 const (
 	// Line is the most bytes in one frame of a JSON Lines recording.
 	Line = 1 << 20
+	// LineNesting is how deep brackets are followed to find the end of a frame
+	// of JSON Lines. Each level takes a bit of a uint64, so 64 is the most.
+	LineNesting = 64
+	// LookaheadLines is how many lines are read ahead to check a leap of the race clock.
+	LookaheadLines = 8
+	// InterruptedClocks is how many steps back of the race clock later lines can still undo.
+	InterruptedClocks = 8
+	// ArrivalTime is the largest at_ms that is believed. It has room for a Unix time.
+	ArrivalTime = 200 * 365 * 24 * time.Hour
 	// Inflated is the most bytes read out of one gzipped recording.
 	Inflated = 64 << 30
+	// PcapPacketBytes is the longest packet of a pcap file, and the snap length
+	// of our recordings. It is that of tcpdump and Wireshark.
+	PcapPacketBytes = 256 << 10
 	// PcapngBytes bounds one packet of a pcapng file plus all that is kept of
 	// the file: its interfaces and resolved names.
 	PcapngBytes = 8 << 20
 	// Reassembling is the most fragmented datagrams of a capture being joined at
 	// once. The oldest makes room.
 	Reassembling = 64
+	// FragmentAge is how long a datagram waits for its other fragments. It is
+	// shorter than a busy sender takes to reuse a fragment id.
+	FragmentAge = 10 * time.Second
 	// Roster is the most bytes in a roster file.
 	Roster = 1 << 20
 	// RosterTitleLines is how far down a roster its header is looked for.
 	RosterTitleLines = 100
 	// RecordQueueBytes is the most input that waits for the disk, for each feed.
 	RecordQueueBytes = 32 << 20
+	// RecordWriteBytes is the input after which one write, a gzip member, ends.
+	// It bounds the work that is repeated while the disk is full.
+	RecordWriteBytes = 1 << 20
+	// DamageSearchBytes and DamageSearchTries bound the search for a whole gzip
+	// member after the damage in a recording that is being resumed.
+	DamageSearchBytes = 4 * RecordWriteBytes
+	DamageSearchTries = 64
 )
