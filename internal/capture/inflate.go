@@ -63,7 +63,7 @@ func openMember(z *gzip.Reader, in *bufio.Reader) error {
 	return nil
 }
 
-// unexpected is for places where the input may not end.
+// unexpected turns io.EOF into io.ErrUnexpectedEOF, for where input must go on.
 func unexpected(err error) error {
 	if errors.Is(err, io.EOF) {
 		return io.ErrUnexpectedEOF

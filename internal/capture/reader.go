@@ -33,7 +33,7 @@ type format interface {
 
 // Reader yields the datagrams of a recording, whatever its format.
 type Reader struct {
-	file   *errorKeeper
+	file   *trackingReader
 	format format
 	warn   func(string)
 	last   record
@@ -51,7 +51,7 @@ func newReader(r io.Reader, clock Clock, warn func(string), maxInflated int64) (
 	if warn == nil {
 		warn = func(string) {}
 	}
-	file := &errorKeeper{r: r}
+	file := &trackingReader{r: r}
 	in := bufio.NewReaderSize(file, bufferBytes)
 	if startsWith(in, gzipMagic) {
 		in = bufio.NewReaderSize(&inflater{in: in, limit: maxInflated}, bufferBytes)
@@ -124,16 +124,19 @@ func (r *Reader) IsCapture() bool {
 	return ok
 }
 
-// errorKeeper tells a failing disk or pipe from damage in what it delivered.
-type errorKeeper struct {
-	r   io.Reader
-	err error
+// trackingReader counts the bytes read and keeps any read error, so that a
+// failing disk or pipe is not mistaken for a damaged recording.
+type trackingReader struct {
+	r     io.Reader
+	bytes int64
+	err   error
 }
 
-func (k *errorKeeper) Read(p []byte) (int, error) {
-	n, err := k.r.Read(p)
+func (t *trackingReader) Read(p []byte) (int, error) {
+	n, err := t.r.Read(p)
+	t.bytes += int64(n)
 	if err != nil && !errors.Is(err, io.EOF) {
-		k.err = err
+		t.err = err
 	}
 	return n, err
 }

@@ -28,7 +28,7 @@ func resumeFile(open opener, path, feed string, w *memberWriter) (*raceFile, err
 }
 
 func (f *raceFile) mend(feed string, w *memberWriter) error {
-	file := &errorKeeper{r: io.NewSectionReader(f, 0, math.MaxInt64)}
+	file := &trackingReader{r: io.NewSectionReader(f, 0, math.MaxInt64)}
 	size, err := wholeMembers(file, feed)
 	if err = errors.Join(file.err, err); err != nil {
 		return err
@@ -57,11 +57,10 @@ func (f *raceFile) mend(feed string, w *memberWriter) error {
 	return f.append(header)
 }
 
-// wholeMembers returns the size of the unbroken run of members that r starts
-// with. Each is inflated: whatever is written after damage could never be read.
-func wholeMembers(r io.Reader, feed string) (int64, error) {
-	counted := &countingReader{r: r}
-	in := bufio.NewReaderSize(counted, bufferBytes)
+// wholeMembers returns the size of the undamaged gzip members at the start of
+// file. It inflates each one, since nothing appended after damage could be read.
+func wholeMembers(file *trackingReader, feed string) (int64, error) {
+	in := bufio.NewReaderSize(file, bufferBytes)
 	var z gzip.Reader
 	err := openMember(&z, in)
 	if name, ours := feedOf(z.Header); err != nil || !ours || name != feed {
@@ -76,12 +75,13 @@ func wholeMembers(r io.Reader, feed string) (int64, error) {
 		if err != nil {
 			break
 		}
-		size = counted.n - int64(in.Buffered())
+		size = file.bytes - int64(in.Buffered())
 	}
 	return size, nil
 }
 
-// holdsMember tells damage in the middle of a file from an unfinished end.
+// holdsMember reports whether b contains a whole gzip member. If the end of a
+// file does, the file is damaged in the middle and not just unfinished.
 func holdsMember(b []byte) bool {
 	var z gzip.Reader
 	for range limits.DamageSearchTries { // the magic also turns up by chance
@@ -97,15 +97,4 @@ func holdsMember(b []byte) bool {
 		b = b[i+1:]
 	}
 	return false
-}
-
-type countingReader struct {
-	r io.Reader
-	n int64
-}
-
-func (c *countingReader) Read(p []byte) (int, error) {
-	n, err := c.r.Read(p)
-	c.n += int64(n)
-	return n, err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/racefeedd/racefeedd/internal/text"
 )
@@ -35,7 +36,7 @@ var (
 )
 
 func openFormat(in *bufio.Reader, clock Clock, warn func(string)) (format, error) {
-	if startsWith(in, pcapMagics...) {
+	if slices.ContainsFunc(pcapMagics, func(magic string) bool { return startsWith(in, magic) }) {
 		return openPcap(in, warn)
 	}
 	if startsWith(in, pcapngMagic) {
@@ -50,23 +51,18 @@ func openFormat(in *bufio.Reader, clock Clock, warn func(string)) (format, error
 	if err := expectFrames(in); err != nil {
 		return nil, err
 	}
-	return &jsonLines{split: newSplitter(in, warn), clock: clock, timeline: timeline{now: epoch}}, nil
+	return &jsonLines{split: &splitter{in: in, warn: warn, line: 1}, clock: clock, timeline: timeline{now: epoch}}, nil
 }
 
-// startsWith looks a byte at a time, so that a pipe is not waited on for input
+// startsWith looks a byte at a time, so that it never waits on a pipe for input
 // that cannot change the answer.
-func startsWith(in *bufio.Reader, magics ...string) bool {
-	for _, magic := range magics {
-		for n := 1; n <= len(magic); n++ {
-			if head, _ := in.Peek(n); string(head) != magic[:n] {
-				break
-			}
-			if n == len(magic) {
-				return true
-			}
+func startsWith(in *bufio.Reader, magic string) bool {
+	for n := 1; n <= len(magic); n++ {
+		if head, _ := in.Peek(n); string(head) != magic[:n] {
+			return false
 		}
 	}
-	return false
+	return true
 }
 
 // expectFrames looks for text in which some line opens an object. It need not

@@ -27,10 +27,6 @@ type splitter struct {
 	cut     bool // the text ended inside an object
 }
 
-func newSplitter(in io.Reader, warn func(string)) *splitter {
-	return &splitter{in: in, warn: warn, line: 1}
-}
-
 // next returns a frame and the line on which it starts.
 func (s *splitter) next() (data []byte, line int, err error) {
 	for s.skipSeparators() {

@@ -19,13 +19,12 @@ const (
 	teamColumn
 	colorColumn
 	classColumn
-	columnCount
 )
 
 // headers lists what each column may be called, as foldHeader leaves it. A
 // vague header counts only when the column has no clear one: beside "Number",
 // "Car" is the make.
-var headers = [columnCount]struct{ clear, vague string }{
+var headers = [...]struct{ clear, vague string }{
 	idColumn:       {"id racerid", "driverid carid playerid"},
 	numberColumn:   {"number no nr num carnumber carno car# racenumber drivernumber startnumber", "# car"},
 	gameNameColumn: {"gamename ingamename ingame ign gamertag", "player playername username"},
@@ -82,13 +81,12 @@ func knownHeaders(r row) (n int) {
 type layout struct {
 	at      map[column]int
 	header  []string
-	width   int
 	ignored []string
 }
 
 func newLayout(header row, rows []row) (layout, error) {
-	l := layout{at: map[column]int{}, header: header.cells, width: len(header.cells)}
-	used, numeric := make([]bool, l.width), numericColumns(rows, l.width)
+	l := layout{at: map[column]int{}, header: header.cells}
+	used, numeric := make([]bool, len(l.header)), numericColumns(rows, len(l.header))
 	for _, vague := range []bool{false, true} {
 		for i, text := range header.cells {
 			m, known := meanings[foldHeader(text)]

@@ -39,7 +39,7 @@ func Parse(data []byte) (*Roster, error) {
 		r.warning = encodingWarning(first1252, lines[first1252-1])
 	}
 	for _, row := range rows {
-		if row.isUnsplit(l.width) {
+		if row.isUnsplit(len(l.header)) {
 			return nil, fmt.Errorf("line %d: %q is all in one column; separate its values as the header does",
 				row.line, clip(row.cells[0]))
 		}
@@ -64,10 +64,10 @@ func encodingWarning(n int, line string) string {
 }
 
 func (r *Roster) add(l layout, row row) error {
-	for i := l.width; i < len(row.cells); i++ {
+	for i := len(l.header); i < len(row.cells); i++ {
 		if row.cells[i] != "" {
 			return fmt.Errorf("%q is beyond the header's %d columns; put quotes round a value that holds the separator",
-				clip(row.cells[i]), l.width)
+				clip(row.cells[i]), len(l.header))
 		}
 	}
 	e := &entry{

@@ -3,6 +3,7 @@ package roster
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -85,9 +86,10 @@ func noHeader(text string) error {
 		1+strings.Count(text[:len(text)-len(rest)], "\n"), clip(first))
 }
 
-// scanner splits CSV into rows. encoding/csv either refuses what people type,
-// such as Max "Mad" Power and spaces round quotes, or with LazyQuotes lets an
-// unclosed quote swallow the following rows in silence.
+// scanner splits CSV into rows. encoding/csv refuses what people type:
+// Max "Mad" Power, ="021", a space after a closing quote. With LazyQuotes it
+// accepts them, but then that space, "Mad" Max and an unclosed quote each
+// swallow the following rows in silence.
 type scanner struct {
 	rest      string
 	line      int
@@ -113,45 +115,30 @@ func (s *scanner) row() (row, error) {
 	}
 }
 
+// quoted matches a value in quotes, with any quote inside it doubled.
+var quoted = regexp.MustCompile(`^"((?:[^"]|"")*)" *`)
+
 // cell stops at the separator or line break that ends it.
 func (s *scanner) cell() (string, error) {
 	s.rest = strings.TrimLeft(s.rest, " ")
+	if match := quoted.FindStringSubmatch(s.rest); match != nil && s.endsCell(len(match[0])) {
+		s.rest = s.rest[len(match[0]):]
+		s.line += strings.Count(match[1], "\n")
+		return strings.ReplaceAll(match[1], `""`, `"`), nil
+	}
 	end := 0
-	for !s.endsCell(s.rest[end:]) {
+	for !s.endsCell(end) {
 		end++
 	}
-	plain := s.rest[:end]
-	if !strings.HasPrefix(plain, `"`) {
-		s.rest = s.rest[end:]
-		return plain, nil
+	cell := s.rest[:end]
+	if strings.HasPrefix(cell, `"`) && strings.Count(cell, `"`)%2 == 1 { // "Mad" Max is fine
+		return "", fmt.Errorf("line %d: the quote that opens %s is not closed; add the closing quote, or remove this one",
+			s.line, clip(cell))
 	}
-	if inside, after, ok := cutQuoted(s.rest[1:]); ok && s.endsCell(after) {
-		s.rest = after
-		s.line += strings.Count(inside, "\n")
-		return strings.ReplaceAll(inside, `""`, `"`), nil
-	}
-	if strings.Count(plain, `"`)%2 == 0 { // "Mad" Max
-		s.rest = s.rest[end:]
-		return plain, nil
-	}
-	return "", fmt.Errorf("line %d: the quote that opens %s is not closed; add the closing quote, or remove this one",
-		s.line, clip(plain))
+	s.rest = s.rest[end:]
+	return cell, nil
 }
 
-func (s *scanner) endsCell(rest string) bool {
-	return rest == "" || rest[0] == s.separator || rest[0] == '\n'
-}
-
-// cutQuoted cuts text at the first quote that is not doubled.
-func cutQuoted(text string) (inside, after string, ok bool) {
-	for i := 0; i < len(text); i++ {
-		if text[i] != '"' {
-			continue
-		}
-		if !strings.HasPrefix(text[i+1:], `"`) {
-			return text[:i], strings.TrimLeft(text[i+1:], " "), true
-		}
-		i++
-	}
-	return "", "", false
+func (s *scanner) endsCell(i int) bool {
+	return i == len(s.rest) || s.rest[i] == s.separator || s.rest[i] == '\n'
 }

@@ -3,6 +3,7 @@ package roster
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -29,11 +30,7 @@ func cleanCell(cell string) string {
 func foldName(name string) string { return strings.ToLower(strings.ToUpper(cleanCell(name))) }
 
 func isPlaceholder(cell string) bool {
-	switch strings.ToLower(cell) {
-	case "-", "--", "–", "—", "n/a", "#n/a":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"-", "--", "–", "—", "n/a", "#n/a"}, strings.ToLower(cell))
 }
 
 // clip cuts text to the limit, between characters.
