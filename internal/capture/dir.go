@@ -26,15 +26,15 @@ type Recording struct {
 
 // CheckDir creates dir if need be, and proves that it can be written to.
 func CheckDir(dir string) error {
-	if err := probe(dir); err != nil {
+	if err := tryCreating(dir); err != nil {
 		return fmt.Errorf("cannot record to %s: %w; give --record a folder that can be written to", dir, err)
 	}
 	return nil
 }
 
-// probe writes no bytes: a disk that is only full must not stop the daemon
+// tryCreating writes no bytes: a disk that is only full must not stop the daemon
 // from starting again in the middle of a race.
-func probe(dir string) error {
+func tryCreating(dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}

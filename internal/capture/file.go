@@ -22,8 +22,8 @@ type diskFile interface {
 
 type opener func(path string, flag int) (diskFile, error)
 
-// openLocked keeps a second daemon from taking a live recording for the
-// remains of a crash.
+// openLocked locks the file, so that a second daemon cannot mistake a live
+// recording for one left by a crash.
 func openLocked(path string, flag int) (diskFile, error) {
 	f, err := os.OpenFile(path, flag, 0o644)
 	if err != nil {
@@ -68,7 +68,7 @@ func createFile(open opener, dir string, at time.Time, feed, label string, heade
 // append adds a member whole or not at all.
 func (f *raceFile) append(member []byte) error {
 	if _, err := f.WriteAt(member, f.size); err != nil {
-		// Should this fail too, the next member overwrites the remains.
+		// If this fails too, the next member overwrites the partial one.
 		_ = f.Truncate(f.size)
 		return err
 	}

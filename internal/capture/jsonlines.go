@@ -15,7 +15,7 @@ const maxLeap = time.Minute
 type jsonLines struct {
 	split    *splitter
 	clock    Clock
-	timeline timeline
+	arrivals arrivals
 	started  bool
 	ahead    []line
 	err      error // what follows the lines in ahead
@@ -33,13 +33,13 @@ func (j *jsonLines) next() (record, error) {
 		return record{}, j.err
 	}
 	j.ahead = append(j.ahead[:0], j.ahead[1:]...)
-	if at, ok := l.at.Get(); ok && j.timeline.plausible(at) {
-		j.timeline.set(at, l.t, !j.started)
+	if at, ok := l.at.Get(); ok && j.arrivals.believes(at) {
+		j.arrivals.set(at, l.t, !j.started)
 	} else if t, ok := l.t.Get(); ok && !j.isStray(t) {
-		j.timeline.advance(t)
+		j.arrivals.advance(t)
 	}
 	j.started = true
-	return record{Datagram: frame.Datagram{At: j.timeline.arrival(), Data: l.data}, n: l.n}, nil
+	return record{Datagram: frame.Datagram{At: j.arrivals.latest(), Data: l.data}, n: l.n}, nil
 }
 
 func (j *jsonLines) peek(i int) (line, bool) {
@@ -57,9 +57,10 @@ func (j *jsonLines) peek(i int) (line, bool) {
 	return j.ahead[i], true
 }
 
-// isStray tells a leap after which the old clock carries on from a true silence.
+// isStray reports whether t leaps ahead and the next line goes back to the old
+// clock. If the next line carries on from t, the leap was a real silence.
 func (j *jsonLines) isStray(t time.Duration) bool {
-	leap := j.timeline.step(t)
+	leap := j.arrivals.step(t)
 	if leap <= maxLeap {
 		return false
 	}

@@ -16,7 +16,7 @@ const (
 )
 
 // fileName starts with the time, in UTC so that names sort through a change to
-// or from summer time. That start also rules out the names Windows reserves.
+// or from summer time. It also means that no name is one that Windows reserves.
 func fileName(at time.Time, feed, label string) string {
 	name := at.UTC().Format("2006-01-02T15-04-05.000Z")
 	for _, part := range []string{slug(feed), slug(label)} {

@@ -2,10 +2,10 @@ package capture
 
 import "github.com/racefeedd/racefeedd/internal/limits"
 
-type verdict int
+type scanResult int
 
 const (
-	unfinished verdict = iota
+	unfinished scanResult = iota
 	closed
 	broken
 )
@@ -21,7 +21,7 @@ type objectScanner struct {
 }
 
 // scan takes the object's next bytes, and returns how many it used.
-func (o *objectScanner) scan(text []byte) (int, verdict) {
+func (o *objectScanner) scan(text []byte) (int, scanResult) {
 	for i, c := range text {
 		if o.inString {
 			if isLineBreak(c) {

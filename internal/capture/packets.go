@@ -16,7 +16,7 @@ const maxDisorder = 10 * time.Second
 
 // packets picks the UDP datagrams out of a capture.
 type packets struct {
-	read      packetFile
+	read      readPacket
 	warn      func(string)
 	n         int
 	ip        *ipParser
@@ -28,7 +28,7 @@ type packets struct {
 	warnedLink, warnedSnap bool
 }
 
-func newPackets(read packetFile, warn func(string)) *packets {
+func newPackets(read readPacket, warn func(string)) *packets {
 	return &packets{read: read, warn: warn, ip: newIPParser()}
 }
 
@@ -78,8 +78,8 @@ func (p *packets) warnOfLostFragments() {
 	}
 }
 
-// arrival keeps time from going backwards without stopping it for as long as
-// the capturing machine's clock was set back.
+// arrival never goes backwards. If the capturing machine's clock was set back,
+// time goes on from the last arrival and does not wait for it to catch up.
 func (p *packets) arrival(stamp time.Time) time.Time {
 	stamp = stamp.Truncate(time.Microsecond)
 	switch step := stamp.Add(p.shift).Sub(p.last); {

@@ -13,8 +13,8 @@ import (
 
 var errBlockSize = fmt.Errorf("its blocks exceed the limit of %d bytes", limits.PcapngBytes)
 
-// packetFile reads one packet, which is valid until the next call.
-type packetFile func() ([]byte, gopacket.CaptureInfo, layers.LinkType, error)
+// readPacket reads one packet, which is valid until the next call.
+type readPacket func() ([]byte, gopacket.CaptureInfo, layers.LinkType, error)
 
 func openPcap(in io.Reader, warn func(string)) (format, error) {
 	r, err := pcapgo.NewReader(in)
@@ -33,39 +33,39 @@ func openPcap(in io.Reader, warn func(string)) (format, error) {
 }
 
 func openPcapng(in io.Reader, warn func(string)) (format, error) {
-	allowed := &allowance{r: in, left: limits.PcapngBytes}
-	r, err := pcapgo.NewNgReader(allowed, pcapgo.NgReaderOptions{WantMixedLinkType: true})
+	capped := &cappedReader{r: in, left: limits.PcapngBytes}
+	r, err := pcapgo.NewNgReader(capped, pcapgo.NgReaderOptions{WantMixedLinkType: true})
 	if err != nil {
 		return nil, fmt.Errorf("the pcapng header is damaged: %w", unexpected(err))
 	}
 	room := limits.PcapngBytes
 	return newPackets(func() ([]byte, gopacket.CaptureInfo, layers.LinkType, error) {
-		allowed.left = room
+		capped.left = room
 		kept := r.NInterfaces() + r.NNames()
 		data, info, err := r.ZeroCopyReadPacketData()
 		if err != nil {
 			return nil, info, 0, err
 		}
 		if r.NInterfaces()+r.NNames() > kept {
-			room = allowed.left
+			room = capped.left // the library keeps these for good, so later packets get less
 		}
 		iface, err := r.Interface(info.InterfaceIndex)
 		return data, info, iface.LinkType, err
 	}, warn), nil
 }
 
-// allowance stops the pcapng library, which believes any length as long as the
-// bytes keep coming, as they do from a small gzip file.
-type allowance struct {
+// cappedReader fails once left bytes have been read. Without it the pcapng
+// library buffers a block of any length, which a small gzip file can supply.
+type cappedReader struct {
 	r    io.Reader
 	left int
 }
 
-func (a *allowance) Read(p []byte) (int, error) {
-	if a.left <= 0 {
+func (c *cappedReader) Read(p []byte) (int, error) {
+	if c.left <= 0 {
 		return 0, errBlockSize
 	}
-	n, err := a.r.Read(p)
-	a.left -= n
+	n, err := c.r.Read(p)
+	c.left -= n
 	return n, err
 }

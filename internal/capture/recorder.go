@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// flushEvery leaves half of the second that a kill may cost for the write.
+	// flushEvery keeps what a kill loses under a second, with half of it left for the write.
 	flushEvery = 500 * time.Millisecond
 	// reportEvery spaces the reports of trouble that goes on.
 	reportEvery = 30 * time.Second
@@ -33,16 +33,16 @@ type Recorder struct {
 	queue   []entry // a datagram stays until it is on the disk
 	queued  int     // bytes
 	begun   bool
-	pending *race // begun, and without a datagram so far
+	pending *raceStart // begun, and without a datagram so far
 	closed  bool
 	stats   RecorderStats
 	dropErr error // why the latest datagram was dropped
 
-	disk   sync.Mutex // taken before mu; guards the fields below
-	file   *raceFile
-	target *race // what file is, or will be once it can be created
-	named  time.Time
-	member memberWriter
+	fileMu     sync.Mutex // taken before mu; guards the fields below
+	file       *raceFile
+	target     *raceStart // the race that file holds, or will once it can be created
+	lastNameAt time.Time  // the time in the latest file's name
+	member     memberWriter
 }
 
 // RecorderStats is a recorder's present state.
@@ -57,14 +57,14 @@ type RecorderStats struct {
 	Err error
 }
 
-type race struct {
+type raceStart struct {
 	at    time.Time
 	label string
 }
 
 type entry struct {
 	frame.Datagram
-	opens *race // set on a race's first datagram
+	opens *raceStart // set on a race's first datagram
 }
 
 func (e entry) cost() int { return len(e.Data) + entryBytes }
@@ -80,7 +80,7 @@ func newRecorder(dir, feed string, report func(error), open opener) *Recorder {
 	r.close = sync.OnceValue(r.shutDown)
 	r.running.Go(func() { r.everyFlush(r.flush) })
 	if report != nil {
-		// Apart from the writer, since a disk that hangs must be reported too.
+		// On its own goroutine, so that a disk that hangs is reported too.
 		r.running.Go(func() { r.everyFlush(r.troubleReporter()) })
 	}
 	return r
@@ -91,15 +91,15 @@ func newRecorder(dir, feed string, report func(error), open opener) *Recorder {
 func (r *Recorder) Begin(at time.Time, label string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.begun, r.pending = true, &race{at, label}
+	r.begun, r.pending = true, &raceStart{at, label}
 }
 
 // Resume carries on in the recording at path, in place of the first Begin. It
 // cuts off what a crash left unfinished, which takes one read of the whole
 // file. After an error the file is unchanged, and the caller should Begin.
 func (r *Recorder) Resume(path string) error {
-	r.disk.Lock()
-	defer r.disk.Unlock()
+	r.fileMu.Lock()
+	defer r.fileMu.Unlock()
 	if r.inUse() {
 		return errors.New("a recording can only be resumed before anything else is recorded")
 	}
@@ -126,7 +126,7 @@ func (r *Recorder) Append(d frame.Datagram) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !r.begun {
-		r.begun, r.pending = true, &race{at: d.At}
+		r.begun, r.pending = true, &raceStart{at: d.At}
 	}
 	e := entry{d, r.pending}
 	switch {
@@ -168,8 +168,8 @@ func (r *Recorder) shutDown() error {
 	r.running.Wait()
 	r.flush()
 
-	r.disk.Lock()
-	defer r.disk.Unlock()
+	r.fileMu.Lock()
+	defer r.fileMu.Unlock()
 	var err error
 	if r.file != nil {
 		err = errors.Join(r.file.Sync(), r.file.Close())
@@ -199,8 +199,8 @@ func (r *Recorder) everyFlush(do func()) {
 
 // flush writes what is queued now. What fails stays queued for the next time.
 func (r *Recorder) flush() {
-	r.disk.Lock()
-	defer r.disk.Unlock()
+	r.fileMu.Lock()
+	defer r.fileMu.Unlock()
 	r.mu.Lock()
 	waiting := r.queue // Append only ever adds beyond its end
 	r.mu.Unlock()
@@ -258,8 +258,8 @@ func (r *Recorder) write(batch []entry) error {
 // order even if the clock is set back.
 func (r *Recorder) create() error {
 	at := r.target.at.Truncate(nameResolution)
-	if !at.After(r.named) {
-		at = r.named.Add(nameResolution)
+	if !at.After(r.lastNameAt) {
+		at = r.lastNameAt.Add(nameResolution)
 	}
 	header, err := r.member.header(r.feed)
 	if err != nil {
@@ -268,7 +268,7 @@ func (r *Recorder) create() error {
 	if r.file, at, err = createFile(r.open, r.dir, at, r.feed, r.target.label, header); err != nil {
 		return err
 	}
-	r.named = at
+	r.lastNameAt = at
 	return nil
 }
 

@@ -21,13 +21,13 @@ func resumeFile(open opener, path, feed string, w *memberWriter) (*raceFile, err
 		return nil, err
 	}
 	f := &raceFile{diskFile: disk, path: path}
-	if err := f.mend(feed, w); err != nil {
+	if err := f.repair(feed, w); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
 }
 
-func (f *raceFile) mend(feed string, w *memberWriter) error {
+func (f *raceFile) repair(feed string, w *memberWriter) error {
 	file := &trackingReader{r: io.NewSectionReader(f, 0, math.MaxInt64)}
 	size, err := wholeMembers(file, feed)
 	if err = errors.Join(file.err, err); err != nil {

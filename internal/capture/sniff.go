@@ -51,7 +51,7 @@ func openFormat(in *bufio.Reader, clock Clock, warn func(string)) (format, error
 	if err := expectFrames(in); err != nil {
 		return nil, err
 	}
-	return &jsonLines{split: &splitter{in: in, warn: warn, line: 1}, clock: clock, timeline: timeline{now: epoch}}, nil
+	return &jsonLines{split: &splitter{in: in, warn: warn, line: 1}, clock: clock, arrivals: arrivals{now: epoch}}, nil
 }
 
 // startsWith looks a byte at a time, so that it never waits on a pipe for input

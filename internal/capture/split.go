@@ -70,7 +70,7 @@ func (s *splitter) skipSeparators() bool {
 	return false
 }
 
-// opensArray tells an array of frames from a line such as "[info] started".
+// opensArray is true for an array of frames, and false for "[info] started".
 func (s *splitter) opensArray() bool {
 	i := 1
 	for i < limits.Line && s.has(i) && isSpace(s.buf[i]) {
@@ -86,17 +86,17 @@ func (s *splitter) objectSize() (size int, whole bool) {
 	}
 	var o objectScanner
 	for size < limits.Line && s.has(size) {
-		n, verdict := o.scan(s.buf[size:min(len(s.buf), limits.Line)])
+		n, result := o.scan(s.buf[size:min(len(s.buf), limits.Line)])
 		size += n
-		if verdict != unfinished {
-			return size, verdict == closed
+		if result != unfinished {
+			return size, result == closed
 		}
 	}
 	return 0, false
 }
 
-// brokenSize measures what to give up on: the line, or all the lines of a
-// pretty-printed object. It stops counting beyond the limit.
+// brokenSize is the size of a frame that is not a whole object: its line, or
+// all its lines if it is pretty-printed. It stops counting beyond the limit.
 func (s *splitter) brokenSize() int {
 	size := s.lineEnd(0)
 	if !s.isPretty() {
@@ -108,7 +108,7 @@ func (s *splitter) brokenSize() int {
 	return size
 }
 
-// skipOversized passes over what brokenSize would, without holding it.
+// skipOversized drops a frame that is over the limit, without buffering all of it.
 func (s *splitter) skipOversized() {
 	pretty, indent := s.isPretty(), s.column
 	for s.has(0) {

@@ -39,7 +39,7 @@ func Parse(data []byte) (*Roster, error) {
 		r.warning = encodingWarning(first1252, lines[first1252-1])
 	}
 	for _, row := range rows {
-		if row.isUnsplit(len(l.header)) {
+		if row.hasWrongSeparator(len(l.header)) {
 			return nil, fmt.Errorf("line %d: %q is all in one column; separate its values as the header does",
 				row.line, clip(row.cells[0]))
 		}

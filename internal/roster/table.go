@@ -30,8 +30,9 @@ func (r row) isComment() bool {
 	return strings.HasPrefix(r.cells[0], "# ") && !isCarNumber(r.cells[0])
 }
 
-// isUnsplit tells a racer's row typed with the wrong separator from a note.
-func (r row) isUnsplit(width int) bool {
+// hasWrongSeparator reports whether a row that fills only the first column is
+// a racer's, typed with another separator, and not a note.
+func (r row) hasWrongSeparator(width int) bool {
 	if r.isComment() || !isBlank(r.cells[1:]) {
 		return false
 	}
@@ -43,8 +44,8 @@ func isBlank(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(c string) bool { return c != "" })
 }
 
-// findTable takes for the header the first line on which some separator gives
-// two headers that we know. That passes over titles and Excel's "sep=;".
+// findTable looks for the header: the first line that some separator splits
+// into two or more known column names. That skips titles and Excel's "sep=;".
 func findTable(text string) (header row, rows []row, err error) {
 	if strings.TrimSpace(text) == "" {
 		return row{}, nil, errors.New("the file is empty; start it with a header such as number,name,team")

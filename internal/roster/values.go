@@ -41,9 +41,9 @@ func clip(text string) string {
 	return strings.ToValidUTF8(text[:limits.Text], "")
 }
 
-// unprotect removes the marks that keep a spreadsheet from reading text as a
-// number, '021 and ="021", and the decimals that it adds when it does.
-func unprotect(cell string) string {
+// stripSpreadsheetMarks turns '021 and ="021", which keep a spreadsheet from
+// reading text as a number, into 021. It also turns 21.0 into 21.
+func stripSpreadsheetMarks(cell string) string {
 	if inner, ok := strings.CutPrefix(cell, `="`); ok {
 		return strings.TrimSuffix(inner, `"`)
 	}
@@ -57,12 +57,12 @@ func parseID(cell string) (string, error) {
 	if scientific.MatchString(cell) {
 		return "", fmt.Errorf("id %q is a long number that the spreadsheet has rounded; format the column as Text and type it again", clip(cell))
 	}
-	return unprotect(cell), nil
+	return stripSpreadsheetMarks(cell), nil
 }
 
 // parseNumber keeps leading zeros: 021 and 21 can be two cars in one race.
 func parseNumber(cell string) string {
-	return strings.TrimSpace(strings.TrimPrefix(unprotect(cell), "#"))
+	return strings.TrimSpace(strings.TrimPrefix(stripSpreadsheetMarks(cell), "#"))
 }
 
 func isCarNumber(cell string) bool { return carNumber.MatchString(parseNumber(cell)) }
@@ -72,7 +72,7 @@ func parseColor(cell string) (string, error) {
 	if cell == "" {
 		return "", nil
 	}
-	match := hexColor.FindStringSubmatch(strings.ToLower(unprotect(cell)))
+	match := hexColor.FindStringSubmatch(strings.ToLower(stripSpreadsheetMarks(cell)))
 	if match == nil {
 		return "", fmt.Errorf("%q is not a colour; write # and six hex digits, such as #e10600", clip(cell))
 	}

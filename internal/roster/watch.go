@@ -29,7 +29,7 @@ type Watcher struct {
 	data    []byte
 	readErr error
 	polls   int
-	settled bool
+	handled bool // it has been loaded, reported, or found to be no change
 }
 
 type status struct {
@@ -51,7 +51,7 @@ func Watch(path string, report func(*Roster, error)) (*Watcher, error) {
 		return nil, err
 	}
 	stop := make(chan struct{})
-	w := &Watcher{path: path, report: report, done: make(chan struct{}), data: data, settled: true}
+	w := &Watcher{path: path, report: report, done: make(chan struct{}), data: data, handled: true}
 	w.stop = sync.OnceFunc(func() { close(stop) })
 	w.status.Store(&status{roster: r, data: data})
 	go w.run(stop)
@@ -99,9 +99,9 @@ func (w *Watcher) run(stop <-chan struct{}) {
 func (w *Watcher) poll() {
 	data, err := readFile(w.path)
 	if !bytes.Equal(data, w.data) || (err == nil) != (w.readErr == nil) {
-		w.data, w.readErr, w.polls, w.settled = data, err, 0, false
+		w.data, w.readErr, w.polls, w.handled = data, err, 0, false
 	}
-	if w.settled {
+	if w.handled {
 		return
 	}
 	if w.polls++; w.polls < pollsForChange {
@@ -109,7 +109,7 @@ func (w *Watcher) poll() {
 	}
 	old := w.status.Load()
 	if err == nil && old.err == nil && bytes.Equal(data, old.data) {
-		w.settled = true
+		w.handled = true
 		return
 	}
 	next := &status{data: data, err: err}
@@ -122,7 +122,7 @@ func (w *Watcher) poll() {
 		}
 		next.roster = old.roster
 	}
-	w.settled = true
+	w.handled = true
 	w.status.Store(next)
 	if w.report != nil {
 		w.report(next.roster, next.err)
