@@ -3,7 +3,6 @@ package roster
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -116,19 +115,16 @@ func (s *scanner) row() (row, error) {
 	}
 }
 
-// quoted matches a value in quotes, with any quote inside it doubled.
-var quoted = regexp.MustCompile(`^"((?:[^"]|"")*)" *`)
-
 // cell stops at the separator or line break that ends it.
 func (s *scanner) cell() (string, error) {
 	s.rest = strings.TrimLeft(s.rest, " ")
-	if match := quoted.FindStringSubmatch(s.rest); match != nil && s.endsCell(len(match[0])) {
-		s.rest = s.rest[len(match[0]):]
-		s.line += strings.Count(match[1], "\n")
-		return strings.ReplaceAll(match[1], `""`, `"`), nil
+	if inside, after, ok := cutQuoted(s.rest); ok && s.endsCell(after) {
+		s.rest = after
+		s.line += strings.Count(inside, "\n")
+		return strings.ReplaceAll(inside, `""`, `"`), nil
 	}
 	end := 0
-	for !s.endsCell(end) {
+	for !s.endsCell(s.rest[end:]) {
 		end++
 	}
 	cell := s.rest[:end]
@@ -140,6 +136,21 @@ func (s *scanner) cell() (string, error) {
 	return cell, nil
 }
 
-func (s *scanner) endsCell(i int) bool {
-	return i == len(s.rest) || s.rest[i] == s.separator || s.rest[i] == '\n'
+func (s *scanner) endsCell(rest string) bool {
+	return rest == "" || rest[0] == s.separator || rest[0] == '\n'
+}
+
+// cutQuoted cuts text that opens with a quote at the next one that is not doubled.
+func cutQuoted(text string) (inside, after string, ok bool) {
+	if !strings.HasPrefix(text, `"`) {
+		return "", "", false
+	}
+	for i := 1; i < len(text); i++ {
+		if strings.HasPrefix(text[i:], `""`) {
+			i++
+		} else if text[i] == '"' {
+			return text[1:i], strings.TrimLeft(text[i+1:], " "), true
+		}
+	}
+	return "", "", false
 }
