@@ -65,7 +65,8 @@ type ipPacket struct {
 
 func (p ipPacket) isFragment() bool { return p.more || p.offset > 0 }
 
-// ipParser decodes IP headers, reusing its memory from packet to packet.
+// ipParser decodes IP headers, reusing its memory from packet to packet. A
+// packet whose IP options are malformed is passed over.
 type ipParser struct {
 	byVersion [16]*gopacket.DecodingLayerParser
 	decoded   []gopacket.LayerType
