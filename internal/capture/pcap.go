@@ -21,7 +21,7 @@ func openPcap(in io.Reader, warn func(string)) (format, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the pcap header is damaged: %w", unexpected(err))
 	}
-	// The library sizes its buffer by the snap length, so the file's own is not used.
+	// The library accepts a packet as long as the file's snap length, which can be 4 GiB.
 	r.SetSnaplen(limits.PcapPacketBytes)
 	return newPackets(func() ([]byte, gopacket.CaptureInfo, layers.LinkType, error) {
 		data, info, err := r.ZeroCopyReadPacketData()
