@@ -7,21 +7,15 @@ import (
 	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
-const (
-	// maxLeap is the longest step of the clock that is believed without a look
-	// at the next line.
-	maxLeap = time.Minute
-	// maxLookahead is how many lines without a clock that look may pass.
-	maxLookahead = 8
-	// maxAt leaves room for an at_ms that is a Unix time.
-	maxAt = 200 * 365 * 24 * time.Hour
-)
+// maxLeap is the longest step of the clock that is believed without checking
+// the lines after it.
+const maxLeap = time.Minute
 
 // jsonLines gives each line of a text file its arrival time.
 type jsonLines struct {
 	split    *splitter
 	clock    Clock
-	timeline timeline
+	arrivals arrivals
 	started  bool
 	ahead    []line
 	err      error // what follows the lines in ahead
@@ -39,13 +33,13 @@ func (j *jsonLines) next() (record, error) {
 		return record{}, j.err
 	}
 	j.ahead = append(j.ahead[:0], j.ahead[1:]...)
-	if at, ok := l.at.Get(); ok && j.timeline.plausible(at) {
-		j.timeline.set(at, l.t, !j.started)
+	if at, ok := l.at.Get(); ok && j.arrivals.believes(at) {
+		j.arrivals.set(at, l.t, !j.started)
 	} else if t, ok := l.t.Get(); ok && !j.isStray(t) {
-		j.timeline.advance(t)
+		j.arrivals.advance(t)
 	}
 	j.started = true
-	return record{Datagram: frame.Datagram{At: j.timeline.arrival(), Data: l.data}, n: l.n}, nil
+	return record{Datagram: frame.Datagram{At: j.arrivals.latest(), Data: l.data}, n: l.n}, nil
 }
 
 func (j *jsonLines) peek(i int) (line, bool) {
@@ -56,20 +50,21 @@ func (j *jsonLines) peek(i int) (line, bool) {
 		var l line
 		if l.data, l.n, j.err = j.split.next(); j.err == nil {
 			t, at := j.clock(l.data)
-			l.t, l.at = within(t, limits.Clock), within(at, maxAt)
+			l.t, l.at = within(t, limits.Clock), within(at, limits.ArrivalTime)
 			j.ahead = append(j.ahead, l)
 		}
 	}
 	return j.ahead[i], true
 }
 
-// isStray tells a leap after which the old clock carries on from a true silence.
+// isStray reports whether t leaps ahead and the next line goes back to the old
+// clock. If the next line carries on from t, the leap was a real silence.
 func (j *jsonLines) isStray(t time.Duration) bool {
-	leap := j.timeline.step(t)
+	leap := j.arrivals.step(t)
 	if leap <= maxLeap {
 		return false
 	}
-	for i := range maxLookahead {
+	for i := range limits.LookaheadLines {
 		l, ok := j.peek(i)
 		if !ok {
 			break

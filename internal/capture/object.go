@@ -1,16 +1,14 @@
 package capture
 
-type verdict int
+import "github.com/racefeedd/racefeedd/internal/limits"
+
+type scanResult int
 
 const (
-	unfinished verdict = iota
+	unfinished scanResult = iota
 	closed
 	broken
 )
-
-// maxDepth is the number of bits in objectScanner.arrays. It is far beyond
-// what the decoder accepts.
-const maxDepth = 64
 
 // objectScanner finds the end of a JSON object. It checks only as much of the
 // grammar as it takes to notice that the object was cut off and another began.
@@ -23,7 +21,7 @@ type objectScanner struct {
 }
 
 // scan takes the object's next bytes, and returns how many it used.
-func (o *objectScanner) scan(text []byte) (int, verdict) {
+func (o *objectScanner) scan(text []byte) (int, scanResult) {
 	for i, c := range text {
 		if o.inString {
 			if isLineBreak(c) {
@@ -64,7 +62,7 @@ func (o *objectScanner) open(array bool) bool {
 	if array {
 		o.arrays |= 1
 	}
-	return allowed && o.depth <= maxDepth
+	return allowed && o.depth <= limits.LineNesting
 }
 
 func (o *objectScanner) inArray() bool { return o.arrays&1 != 0 }

@@ -16,9 +16,10 @@ const maxDisorder = 10 * time.Second
 
 // packets picks the UDP datagrams out of a capture.
 type packets struct {
-	read      packetFile
+	read      readPacket
 	warn      func(string)
 	n         int
+	ip        *ipParser
 	fragments reassembler
 
 	last  time.Time
@@ -27,8 +28,8 @@ type packets struct {
 	warnedLink, warnedSnap bool
 }
 
-func newPackets(read packetFile, warn func(string)) *packets {
-	return &packets{read: read, warn: warn}
+func newPackets(read readPacket, warn func(string)) *packets {
+	return &packets{read: read, warn: warn, ip: newIPParser()}
 }
 
 func (p *packets) next() (record, error) {
@@ -61,7 +62,7 @@ func (p *packets) udpPacket(link layers.LinkType, data []byte) (ipPacket, bool) 
 		p.warn(fmt.Sprintf("packet %d: link type %d is not supported, so its packets are passed over; "+
 			"capture on an Ethernet or loopback interface, or on \"any\"", p.n, link))
 	}
-	ip, ok := decodeIP(data)
+	ip, ok := p.ip.parse(data)
 	if ok && ip.cut && !p.warnedSnap {
 		p.warnedSnap = true
 		p.warn(fmt.Sprintf("packet %d was cut short by the capture's snap length, and all such packets "+
@@ -77,8 +78,8 @@ func (p *packets) warnOfLostFragments() {
 	}
 }
 
-// arrival keeps time from going backwards without stopping it for as long as
-// the capturing machine's clock was set back.
+// arrival never goes backwards. If the capturing machine's clock was set back,
+// time goes on from the last arrival and does not wait for it to catch up.
 func (p *packets) arrival(stamp time.Time) time.Time {
 	stamp = stamp.Truncate(time.Microsecond)
 	switch step := stamp.Add(p.shift).Sub(p.last); {

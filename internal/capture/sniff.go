@@ -6,8 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
-	"golang.org/x/text/encoding/unicode"
+	"github.com/racefeedd/racefeedd/internal/text"
 )
 
 const (
@@ -35,7 +36,7 @@ var (
 )
 
 func openFormat(in *bufio.Reader, clock Clock, warn func(string)) (format, error) {
-	if startsWith(in, pcapMagics...) {
+	if slices.ContainsFunc(pcapMagics, func(magic string) bool { return startsWith(in, magic) }) {
 		return openPcap(in, warn)
 	}
 	if startsWith(in, pcapngMagic) {
@@ -46,45 +47,22 @@ func openFormat(in *bufio.Reader, clock Clock, warn func(string)) (format, error
 			return nil, fmt.Errorf("the recording is packed with %s: unpack it first", a.name)
 		}
 	}
-	in = asUTF8(in)
+	in = bufio.NewReaderSize(text.NewReader(in), bufferBytes)
 	if err := expectFrames(in); err != nil {
 		return nil, err
 	}
-	return &jsonLines{split: newSplitter(in, warn), clock: clock, timeline: timeline{now: epoch}}, nil
+	return &jsonLines{split: &splitter{in: in, warn: warn, line: 1}, clock: clock, arrivals: arrivals{now: epoch}}, nil
 }
 
-// startsWith looks a byte at a time, so that a pipe is not waited on for input
+// startsWith looks a byte at a time, so that it never waits on a pipe for input
 // that cannot change the answer.
-func startsWith(in *bufio.Reader, magics ...string) bool {
-	for _, magic := range magics {
-		for n := 1; n <= len(magic); n++ {
-			if head, _ := in.Peek(n); string(head) != magic[:n] {
-				break
-			}
-			if n == len(magic) {
-				return true
-			}
+func startsWith(in *bufio.Reader, magic string) bool {
+	for n := 1; n <= len(magic); n++ {
+		if head, _ := in.Peek(n); string(head) != magic[:n] {
+			return false
 		}
 	}
-	return false
-}
-
-// asUTF8 recognises UTF-16 by its byte-order mark, or by the zero half of the
-// ASCII character that JSON starts with.
-func asUTF8(in *bufio.Reader) *bufio.Reader {
-	head, _ := in.Peek(2)
-	var order unicode.Endianness
-	switch {
-	case len(head) < 2:
-		return in
-	case string(head) == "\xff\xfe", head[0] != 0 && head[1] == 0:
-		order = unicode.LittleEndian
-	case string(head) == "\xfe\xff", head[0] == 0 && head[1] != 0:
-		order = unicode.BigEndian
-	default:
-		return in
-	}
-	return bufio.NewReaderSize(unicode.UTF16(order, unicode.UseBOM).NewDecoder().Reader(in), bufferBytes)
+	return true
 }
 
 // expectFrames looks for text in which some line opens an object. It need not

@@ -1,19 +1,32 @@
 package roster
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/text"
 )
+
+const saveAsCSV = `save it as "CSV UTF-8"`
 
 // Parse reads a roster as a person typed it or a spreadsheet saved it. The
 // error for a mistake gives its line and what to do.
 func Parse(data []byte) (*Roster, error) {
-	text, err := decodeText(data)
-	if err != nil {
-		return nil, err
+	switch {
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return nil, errors.New("this is a workbook (.xlsx or .ods), not CSV; " + saveAsCSV)
+	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+		return nil, errors.New("this is a workbook (.xls), not CSV; " + saveAsCSV)
+	case len(data) > limits.Roster:
+		return nil, fmt.Errorf("the file is over the limit of %d bytes; keep only the racers' rows", limits.Roster)
 	}
-	header, rows, err := findTable(text)
+	lines, first1252 := text.Lines(data)
+	header, rows, err := findTable(strings.Join(lines, "\n"))
 	if err != nil {
 		return nil, err
 	}
@@ -22,8 +35,11 @@ func Parse(data []byte) (*Roster, error) {
 		return nil, fmt.Errorf("line %d: %w", header.line, err)
 	}
 	r := &Roster{byID: map[string]*entry{}, byNumber: map[string]*entry{}, byName: map[string]*entry{}, ignored: l.ignored}
+	if first1252 > 0 {
+		r.warning = encodingWarning(first1252, lines[first1252-1])
+	}
 	for _, row := range rows {
-		if row.isUnsplit(l.width) {
+		if row.hasWrongSeparator(len(l.header)) {
 			return nil, fmt.Errorf("line %d: %q is all in one column; separate its values as the header does",
 				row.line, clip(row.cells[0]))
 		}
@@ -37,11 +53,21 @@ func Parse(data []byte) (*Roster, error) {
 	return r, nil
 }
 
+// encodingWarning quotes only the cells that the encoding affects. The others
+// could push them past the length limit, or be private.
+func encodingWarning(n int, line string) string {
+	affected := slices.DeleteFunc(strings.FieldsFunc(line, isSeparator), func(cell string) bool {
+		return utf8.RuneCountInString(cell) == len(cell) // ASCII
+	})
+	return fmt.Sprintf("line %d of the roster is not UTF-8, so it was read as Windows-1252, which gives %q; "+
+		"if any name looks wrong, open the file and %s", n, clip(cleanCell(strings.Join(affected, ", "))), saveAsCSV)
+}
+
 func (r *Roster) add(l layout, row row) error {
-	for i := l.width; i < len(row.cells); i++ {
+	for i := len(l.header); i < len(row.cells); i++ {
 		if row.cells[i] != "" {
 			return fmt.Errorf("%q is beyond the header's %d columns; put quotes round a value that holds the separator",
-				clip(row.cells[i]), l.width)
+				clip(row.cells[i]), len(l.header))
 		}
 	}
 	e := &entry{

@@ -9,9 +9,9 @@ import (
 	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
-const (
-	separators = ",;\t|"
-)
+const separators = ",;\t|"
+
+func isSeparator(c rune) bool { return strings.ContainsRune(separators, c) }
 
 // row is a line of the table that has something in it.
 type row struct {
@@ -29,12 +29,13 @@ func (r row) isComment() bool {
 	return strings.HasPrefix(r.cells[0], "# ") && !isCarNumber(r.cells[0])
 }
 
-// isUnsplit tells a racer's row typed with the wrong separator from a note.
-func (r row) isUnsplit(width int) bool {
+// hasWrongSeparator reports whether a row that fills only the first column is
+// a racer's, typed with another separator, and not a note.
+func (r row) hasWrongSeparator(width int) bool {
 	if r.isComment() || !isBlank(r.cells[1:]) {
 		return false
 	}
-	parts := strings.FieldsFunc(r.cells[0], func(c rune) bool { return strings.ContainsRune(separators, c) })
+	parts := strings.FieldsFunc(r.cells[0], isSeparator)
 	return len(parts) >= width || len(parts) > 1 && isCarNumber(parts[0])
 }
 
@@ -42,8 +43,8 @@ func isBlank(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(c string) bool { return c != "" })
 }
 
-// findTable takes for the header the first line on which some separator gives
-// two headers that we know. That passes over titles and Excel's "sep=;".
+// findTable looks for the header: the first line that some separator splits
+// into two or more known column names. That skips titles and Excel's "sep=;".
 func findTable(text string) (header row, rows []row, err error) {
 	if strings.TrimSpace(text) == "" {
 		return row{}, nil, errors.New("the file is empty; start it with a header such as number,name,team")
@@ -85,9 +86,10 @@ func noHeader(text string) error {
 		1+strings.Count(text[:len(text)-len(rest)], "\n"), clip(first))
 }
 
-// scanner splits CSV into rows. encoding/csv either refuses what people type,
-// such as Max "Mad" Power and spaces round quotes, or with LazyQuotes lets an
-// unclosed quote swallow the following rows in silence.
+// scanner splits CSV into rows. encoding/csv refuses what people type:
+// Max "Mad" Power, ="021", a space after a closing quote. With LazyQuotes it
+// accepts them, but then that space, "Mad" Max and an unclosed quote each
+// swallow the following rows in silence.
 type scanner struct {
 	rest      string
 	line      int
@@ -116,42 +118,39 @@ func (s *scanner) row() (row, error) {
 // cell stops at the separator or line break that ends it.
 func (s *scanner) cell() (string, error) {
 	s.rest = strings.TrimLeft(s.rest, " ")
-	end := 0
-	for !s.endsCell(s.rest[end:]) {
-		end++
-	}
-	plain := s.rest[:end]
-	if !strings.HasPrefix(plain, `"`) {
-		s.rest = s.rest[end:]
-		return plain, nil
-	}
-	if inside, after, ok := cutQuoted(s.rest[1:]); ok && s.endsCell(after) {
+	if inside, after, ok := cutQuoted(s.rest); ok && s.endsCell(after) {
 		s.rest = after
 		s.line += strings.Count(inside, "\n")
 		return strings.ReplaceAll(inside, `""`, `"`), nil
 	}
-	if strings.Count(plain, `"`)%2 == 0 { // "Mad" Max
-		s.rest = s.rest[end:]
-		return plain, nil
+	end := 0
+	for !s.endsCell(s.rest[end:]) {
+		end++
 	}
-	return "", fmt.Errorf("line %d: the quote that opens %s is not closed; add the closing quote, or remove this one",
-		s.line, clip(plain))
+	cell := s.rest[:end]
+	if strings.HasPrefix(cell, `"`) && strings.Count(cell, `"`)%2 == 1 { // "Mad" Max is fine
+		return "", fmt.Errorf("line %d: the quote that opens %s is not closed; add the closing quote, or remove this one",
+			s.line, clip(cell))
+	}
+	s.rest = s.rest[end:]
+	return cell, nil
 }
 
 func (s *scanner) endsCell(rest string) bool {
 	return rest == "" || rest[0] == s.separator || rest[0] == '\n'
 }
 
-// cutQuoted cuts text at the first quote that is not doubled.
+// cutQuoted cuts text that opens with a quote at the next one that is not doubled.
 func cutQuoted(text string) (inside, after string, ok bool) {
-	for i := 0; i < len(text); i++ {
-		if text[i] != '"' {
-			continue
+	if !strings.HasPrefix(text, `"`) {
+		return "", "", false
+	}
+	for i := 1; i < len(text); i++ {
+		if strings.HasPrefix(text[i:], `""`) {
+			i++
+		} else if text[i] == '"' {
+			return text[1:i], strings.TrimLeft(text[i+1:], " "), true
 		}
-		if !strings.HasPrefix(text[i+1:], `"`) {
-			return text[:i], strings.TrimLeft(text[i+1:], " "), true
-		}
-		i++
 	}
 	return "", "", false
 }
