@@ -41,14 +41,14 @@ func endure(input *gob.Decoder) error {
 		}
 
 		before, errBefore := self.CPU()
-		outcome := f.Apply(&in)
+		f.Apply(&in)
 		m = f.Snapshot(in.At, race.EventsLinger, nil)
 		after, errAfter := self.CPU()
 		if err := cmp.Or(errBefore, errAfter); err != nil {
 			return err
 		}
-		if len(outcome.Problems) > 0 {
-			return fmt.Errorf("at %v: %w", t, outcome.Problems[0])
+		if len(in.Problems) > 0 {
+			return fmt.Errorf("at %v: %w", t, in.Problems[0])
 		}
 
 		switch {

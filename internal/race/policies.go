@@ -1,6 +1,7 @@
 package race
 
 import (
+	"slices"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
@@ -73,7 +74,7 @@ func (r *run) announceLaps() {
 		return
 	}
 	for _, rc := range r.racers {
-		if r.field.LapsDriven(rc.member) <= rc.announcedLap {
+		if rc.announcedBest, _, _ = rc.member.BestLap(); r.field.LapsDriven(rc.member) <= rc.announcedLap {
 			continue
 		}
 		for lap := range rc.member.Laps.TimedFrom(rc.announcedLap) {
@@ -84,7 +85,10 @@ func (r *run) announceLaps() {
 			rc.announcedLap = lap.Lap
 			event := state.Event{Type: state.EventLap, ID: rc.id, Lap: lap.Lap, Ms: state.Ms(lap.LapTime.Value())}
 			r.raise(lap.At, event)
-			if rc.member.Laps.Times().Best.Value().Lap == lap.Lap && r.fastest() == rc {
+			beats := func(other *racer) bool {
+				return other != rc && other.announcedBest > 0 && other.announcedBest <= rc.announcedBest
+			}
+			if rc.member.Laps.Times().Best.Value().Lap == lap.Lap && !slices.ContainsFunc(r.racers, beats) {
 				event.Type = state.EventFastestLap
 				r.raise(lap.At, event)
 			}

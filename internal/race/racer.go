@@ -32,9 +32,10 @@ type racer struct {
 	slidAt  frame.Opt[time.Duration]
 	rivalry
 
-	// announced and announcedLap are what events have said so far.
-	announced    frame.Status
-	announcedLap int
+	// These are what events have said so far.
+	announced     frame.Status
+	announcedLap  int
+	announcedBest time.Duration
 }
 
 // entry is a sample with its racer.

@@ -110,7 +110,10 @@ type Step struct {
 // Take applies a racer's next sample, and returns what was wrong with its gate.
 func (f *Field) Take(r *Racer, s *Step) (problem *frame.Problem) {
 	f.judge()
-	completed, cuts, wasDriving, finished := r.Laps.Completed(), r.Laps.Revision(), r.driving(), r.finish.Has()
+	if r.driving() {
+		r.drivingAt = frame.Some(s.At)
+	}
+	completed, cuts, wasDriving, finished := r.Laps.Completed(), r.Laps.Revision(), r.drivingAt == frame.Some(s.At), r.finish.Has()
 	changed := timeline.Update(&r.facts, s.At, s.Facts) || !r.Laps.HasDist()
 	// A game that calls its race over before any flag has ended it for everyone.
 	over := s.Ended && !f.flag.Has()

@@ -41,6 +41,8 @@ type Racer struct {
 	history History
 	// declared is the finish that the game announced.
 	declared timeline.Log[frame.Opt[Finish]]
+	// drivingAt is the newest instant that the racer was still driving up to.
+	drivingAt frame.Opt[time.Duration]
 	// finish is cached by Field.judge.
 	finish frame.Opt[Finish]
 }
