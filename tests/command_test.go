@@ -64,3 +64,9 @@ func TestHealthSaysWhetherTheDaemonAnswers(t *testing.T) {
 	d.Stop(os.Kill)
 	assert.Equal(t, 1, harness.Run(t, nil, "health", "--http", d.HTTP).Status)
 }
+
+func TestAVersionInTheEnvironmentIsNoFlag(t *testing.T) {
+	t.Parallel()
+	d := harness.Options{Env: []string{"RACEFEEDD_VERSION=1.2.3", "RACEFEEDD_HELP=yes"}}.Start(t, "--udp", "0")
+	assert.Equal(t, http.StatusOK, d.Get("/healthz").Status)
+}

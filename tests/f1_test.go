@@ -3,12 +3,10 @@ package tests
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"net"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"sort"
@@ -24,6 +22,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/game/f1/f1test"
 	"github.com/racefeedd/racefeedd/internal/ingest/native"
 	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/tests/gamekit"
 	"github.com/racefeedd/racefeedd/tests/harness"
 	"github.com/racefeedd/racefeedd/tests/realdata"
 )
@@ -205,41 +204,28 @@ func TestSpaRunsClockwiseOnTheMap(t *testing.T) {
 	assert.Negative(t, twiceArea)
 }
 
-// sendGamePackets sends as fast as the daemon takes them, so that its socket drops none.
-func sendGamePackets(d *harness.Daemon, packets []frame.Datagram) {
-	sent := harness.JSON[state.Ingest](d, "/v1/ingest").Datagrams
-	for batch := range slices.Chunk(packets, 48) {
-		for _, p := range batch {
-			d.Send(string(p.Data))
-		}
-		// The first few looks are made at once, since there are hundreds of batches.
-		sent += uint64(len(batch))
-		taken := func(i state.Ingest) bool { return i.Datagrams == sent }
-		for tries := 0; tries < 5 && !taken(harness.JSON[state.Ingest](d, "/v1/ingest")); {
-			tries++
-		}
-		harness.Await(d, "/v1/ingest", taken)
+func TestSpaPassesTheConformanceKit(t *testing.T) {
+	t.Parallel()
+	session := func(name string) gamekit.Session {
+		return gamekit.Session{Packets: gamePackets(t, name), Check: func(t *testing.T, r state.Results) { assertGameClassification(t, name, r) }}
 	}
+	gamekit.Run(t, session(spaQualifying), session(spaRace))
 }
 
-func TestSpaQualifyingThenRaceLiveAndFromTheirRecordings(t *testing.T) {
+func TestSpaQualifyingThenRaceGiveTheGamesGapsAndSplitsLive(t *testing.T) {
 	t.Parallel()
-	dir := t.TempDir()
-	d := harness.Options{Plain: true}.Start(t, "serve", "--record", dir)
+	d := harness.Options{Plain: true}.Start(t, "serve")
 	ended := func(run int) func(state.Message) bool {
 		return func(m state.Message) bool { return m.Race.Run == run && m.Race.Phase == "finished" }
 	}
 
-	sendGamePackets(d, gamePackets(t, spaQualifying))
+	gamekit.Send(d, gamePackets(t, spaQualifying))
 	m := harness.Await(d, "/v1/state", ended(1))
 	assert.Equal(t, []string{"f1-127.0.0.1", "qualifying"}, []string{m.Feed, m.Race.Kind})
 	assert.EqualValues(t, 118_009-116_785, *m.Standings[1].GapMs)
 
-	sendGamePackets(d, gamePackets(t, spaRace))
+	gamekit.Send(d, gamePackets(t, spaRace))
 	assert.Equal(t, "race", harness.Await(d, "/v1/state", ended(2)).Race.Kind)
-	live := []state.Results{harness.JSON[state.Results](d, "/v1/results?run=1"), harness.JSON[state.Results](d, "/v1/results?feed=f1-127.0.0.1")}
-	assertGameClassification(t, spaQualifying, live[0])
-	assertGameClassification(t, spaRace, live[1])
 
 	figures := gameFiguresOf(t, spaRace)
 	for _, racer := range harness.JSON[state.Laps](d, "/v1/laps").Racers {
@@ -251,36 +237,6 @@ func TestSpaQualifyingThenRaceLiveAndFromTheirRecordings(t *testing.T) {
 	ingest := harness.JSON[state.Ingest](d, "/v1/ingest")
 	assert.Equal(t, ingest.Datagrams, ingest.Outcomes["accepted"])
 	assert.Equal(t, "f1-2020", ingest.Senders[0].Format)
-
-	if runtime.GOOS == "windows" {
-		t.Skip("skipped: the recordings, since a test cannot interrupt a process on Windows")
-	}
-	require.Zero(t, d.Stop(os.Interrupt))
-	files, err := filepath.Glob(filepath.Join(dir, "*_f1-127-0-0-1_spa.pcap.gz"))
-	require.NoError(t, err)
-	require.Len(t, files, 2)
-	for i, file := range files {
-		live[i].Race.Run = 1
-		assert.Equal(t, live[i], resultsOf(t, file))
-	}
-}
-
-func TestSpaSurvivesAKillInMidRace(t *testing.T) {
-	t.Parallel()
-	dir, packets := t.TempDir(), gamePackets(t, spaRace)
-	half := len(packets) / 2
-	d := harness.Options{Plain: true}.Start(t, "serve", "--record", dir)
-	sendGamePackets(d, packets[:half])
-	clock := fmt.Sprintf(`"t_ms":%d,`, *harness.JSON[state.Results](d, "/v1/results?feed=f1-127.0.0.1").Race.TMs)
-	harness.Until(t, "the recording has caught up", func() bool {
-		files, _ := filepath.Glob(filepath.Join(dir, "*.pcap.gz"))
-		return len(files) == 1 && strings.Contains(harness.Run(t, nil, "results", files[0], "--format", "json").Stdout, clock)
-	})
-	d.Stop(os.Kill)
-
-	d = harness.Options{Plain: true}.Start(t, "serve", "--record", dir)
-	sendGamePackets(d, packets[half:])
-	assertGameClassification(t, spaRace, harness.JSON[state.Results](d, "/v1/results?feed=f1-127.0.0.1"))
 }
 
 func TestF1GamesOnTwoHostsAreTwoFeeds(t *testing.T) {

@@ -113,3 +113,13 @@ func TestSimSendsToAnyDaemon(t *testing.T) {
 	assert.Len(t, m.Standings, 3)
 	assert.Empty(t, heard(d, 1).Problems)
 }
+
+func TestARosterThatIsNotUTF8IsWarnedOfWhereverItIsUsed(t *testing.T) {
+	t.Parallel()
+	const advice = `read as Windows-1252, which gives "£ukasz"`
+	path := saved(t, "id,name", "a,\xa3ukasz")
+	d := harness.Start(t, "serve", "--roster", path)
+	logged(t, d, advice)
+	assert.Contains(t, strings.Join(harness.JSON[state.Ingest](d, "/v1/ingest").Warnings, "\n"), advice)
+	assert.Contains(t, harness.Run(t, nil, "results", saved(t, duel(0)), "--roster", path).Stderr, advice)
+}

@@ -11,8 +11,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/sim"
 	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/tests/gamekit"
 	"github.com/racefeedd/racefeedd/tests/harness"
 )
 
@@ -117,4 +119,19 @@ func TestAFailingDiskIsReportedAndTheFeedGoesOn(t *testing.T) {
 	assert.Contains(t, status.Warnings[0], "is not being recorded")
 	d.Send(duel(1000))
 	assert.Len(t, d.StateAt(1000).Standings, 2)
+}
+
+func TestJSONFramesPassTheConformanceKit(t *testing.T) {
+	t.Parallel()
+	heat := func(id string) (s gamekit.Session) {
+		for ms := 0; ms <= 23_000; ms += 50 {
+			s.Packets = append(s.Packets, frame.Datagram{At: time.UnixMilli(int64(ms)), Data: []byte(duel(ms, `"race_id":`+id))})
+		}
+		s.Check = func(t *testing.T, r state.Results) {
+			require.Len(t, r.Results, 2)
+			assert.Equal(t, []any{id, new(int64(20_000)), new(int64(21_500))}, []any{r.Race.ID, r.Results[0].FinishMs, r.Results[1].FinishMs})
+		}
+		return s
+	}
+	gamekit.Run(t, heat("1"))
 }

@@ -2,6 +2,7 @@ package tests
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/state"
 	"github.com/racefeedd/racefeedd/tests/harness"
 )
@@ -120,4 +122,28 @@ func TestAPipeIsServedWhileItIsStillBeingWritten(t *testing.T) {
 		require.NoError(t, err)
 		assert.Len(t, d.StateAt(int64(ms)).Standings, 2)
 	}
+}
+
+func TestAfterASeekBackALaterFeedIsGone(t *testing.T) {
+	t.Parallel()
+	lines := duelFrames(0, 5000, `"feed":"first"`)
+	for ms := 0; ms <= 22_000; ms += 1000 {
+		lines = append(lines, duel(ms, fmt.Sprintf(`"feed":"later","at_ms":%d`, 60_000+ms)))
+	}
+	d := harness.Start(t, "replay", saved(t, lines...), "--from", "90s")
+	harness.Await(d, "/v1/state?feed=later", func(m state.Message) bool { return m.Race.Phase == "finished" })
+	d.Do(http.MethodPost, "/v1/replay", `{"paused":true,"position_ms":3000}`)
+	assert.Equal(t, "first", d.StateAt(3000).Feed)
+	assert.Equal(t, "waiting", harness.JSON[state.Message](d, "/v1/state?feed=later").Race.Phase)
+	assert.Len(t, harness.JSON[struct{ Feeds []state.FeedInfo }](d, "/v1/feeds").Feeds, 1)
+}
+
+func TestAReplayCountsARefusedDatagramAsRefused(t *testing.T) {
+	t.Parallel()
+	var lines []string
+	for n := range limits.Feeds + 2 {
+		lines = append(lines, duel(0, fmt.Sprintf(`"feed":"%d"`, n)))
+	}
+	d := harness.Start(t, "replay", saved(t, lines...))
+	assert.Equal(t, map[string]uint64{"accepted": limits.Feeds, "limit_feeds": 2}, heard(d, len(lines)).Outcomes)
 }

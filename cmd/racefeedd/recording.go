@@ -48,6 +48,8 @@ func readThrough(ctx context.Context, path, feed, rosterPath string, use func(*t
 		var err error
 		if names, err = roster.Load(rosterPath); err != nil {
 			return fmt.Errorf("--roster: %w", err)
+		} else if names.Warning() != "" {
+			fmt.Fprintln(os.Stderr, "warning:", names.Warning())
 		}
 	}
 	file, err := openRecording(path)

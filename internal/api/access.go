@@ -46,8 +46,8 @@ func ParseOrigin(s string) (string, error) {
 	return u.Scheme + "://" + strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme]), nil
 }
 
-// gate applies Access, and keeps the account of what it refuses.
-type gate struct {
+// checker applies Access, and keeps the account of what it refuses.
+type checker struct {
 	Access
 	log *zap.Logger
 	now func() time.Time
@@ -59,11 +59,11 @@ type gate struct {
 }
 
 // hasToken compares digests, so that not even the token's length shows in the timing.
-func (g *gate) hasToken(r *http.Request) bool {
-	if g.Token == "" {
+func (c *checker) hasToken(r *http.Request) bool {
+	if c.Token == "" {
 		return false
 	}
-	want := sha256.Sum256([]byte(g.Token))
+	want := sha256.Sum256([]byte(c.Token))
 	matches := func(given string) bool {
 		got := sha256.Sum256([]byte(given))
 		return subtle.ConstantTimeCompare(got[:], want[:]) == 1
@@ -92,17 +92,17 @@ func isOwnOrigin(origin string, r *http.Request) bool {
 	return host != "" && strings.EqualFold(host, r.Host)
 }
 
-func (g *gate) allowsOrigin(origin string, r *http.Request) bool {
+func (c *checker) allowsOrigin(origin string, r *http.Request) bool {
 	return origin == "" || origin == obsOrigin || isOwnOrigin(origin, r) || isLocalHost(originHost(origin)) ||
-		slices.Contains(g.Origins, "*") || slices.Contains(g.Origins, strings.ToLower(origin))
+		slices.Contains(c.Origins, "*") || slices.Contains(c.Origins, strings.ToLower(origin))
 }
 
-func (g *gate) checkHost(next http.Handler) http.Handler {
+func (c *checker) checkHost(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// A reverse proxy passes on its own name, which --allow-origin can vouch for.
 		vouched := func(origin string) bool { return isOwnOrigin(origin, r) }
-		if g.Loopback && r.Host != "" && !isLocalHost(r.Host) && !slices.ContainsFunc(g.Origins, vouched) {
-			g.refuse(w, "host", http.StatusForbidden, fmt.Sprintf(
+		if c.Loopback && r.Host != "" && !isLocalHost(r.Host) && !slices.ContainsFunc(c.Origins, vouched) {
+			c.refuse(w, "host", http.StatusForbidden, fmt.Sprintf(
 				"the Host %q is not this machine; use localhost, or behind a proxy start racefeedd with --allow-origin https://%s", clip(r.Host), clip(r.Host)))
 			return
 		}
@@ -111,20 +111,20 @@ func (g *gate) checkHost(next http.Handler) http.Handler {
 }
 
 // checkViewer guards race data.
-func (g *gate) checkViewer(next http.Handler) http.Handler {
+func (c *checker) checkViewer(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		origin, trusted := r.Header.Get("Origin"), g.hasToken(r)
+		origin, trusted := r.Header.Get("Origin"), c.hasToken(r)
 		w.Header().Add("Vary", "Origin")
-		if !trusted && !g.allowsOrigin(origin, r) {
-			g.refuseOrigin(w, origin)
+		if !trusted && !c.allowsOrigin(origin, r) {
+			c.refuseOrigin(w, origin)
 			return
 		}
 		if origin != "" {
 			w.Header().Set("Access-Control-Allow-Origin", origin)
 		}
-		if g.Token != "" && !trusted {
+		if c.Token != "" && !trusted {
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			g.refuse(w, "token", http.StatusUnauthorized,
+			c.refuse(w, "token", http.StatusUnauthorized,
 				"the token is missing or wrong; add the value of --token as ?token=, or send it as Authorization: Bearer")
 			return
 		}
@@ -134,11 +134,11 @@ func (g *gate) checkViewer(next http.Handler) http.Handler {
 
 // preflight answers a browser's question before it sends a token in a header.
 // The question itself cannot carry one, so with a token set anyone may ask.
-func (g *gate) preflight(w http.ResponseWriter, r *http.Request) {
+func (c *checker) preflight(w http.ResponseWriter, r *http.Request) {
 	origin := r.Header.Get("Origin")
 	w.Header().Add("Vary", "Origin")
-	if g.Token == "" && !g.allowsOrigin(origin, r) {
-		g.refuseOrigin(w, origin)
+	if c.Token == "" && !c.allowsOrigin(origin, r) {
+		c.refuseOrigin(w, origin)
 		return
 	}
 	w.Header().Set("Access-Control-Allow-Origin", origin)
@@ -150,62 +150,62 @@ func (g *gate) preflight(w http.ResponseWriter, r *http.Request) {
 
 // checkController guards what changes the picture on air. Without the token,
 // that is for our own pages and for programs, on this machine.
-func (g *gate) checkController(next http.Handler) http.Handler {
+func (c *checker) checkController(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
 		proxied := r.Header.Get("X-Forwarded-For") != "" || r.Header.Get("Forwarded") != ""
 		switch {
-		case g.hasToken(r):
+		case c.hasToken(r):
 			next.ServeHTTP(w, r)
 		case (origin != "" && !isOwnOrigin(origin, r)) || site == "cross-site" || site == "same-site":
-			g.refuse(w, "control", http.StatusForbidden, "another site may not control the replay; use racefeedd's own page, or start it with --token and send that")
+			c.refuse(w, "control", http.StatusForbidden, "another site may not control the replay; use racefeedd's own page, or start it with --token and send that")
 		case proxied || !isLocalHost(r.RemoteAddr) || !isLocalHost(r.Host):
-			g.refuse(w, "control", http.StatusForbidden, "to control the replay from anywhere but localhost, start racefeedd with --token and send that")
+			c.refuse(w, "control", http.StatusForbidden, "to control the replay from anywhere but localhost, start racefeedd with --token and send that")
 		default:
 			next.ServeHTTP(w, r)
 		}
 	})
 }
 
-func (g *gate) refuseOrigin(w http.ResponseWriter, origin string) {
+func (c *checker) refuseOrigin(w http.ResponseWriter, origin string) {
 	origin = clip(origin)
 	message := fmt.Sprintf("pages from the origin %s may not connect; start racefeedd with --allow-origin %s, or use --token", origin, origin)
-	g.mu.Lock()
+	c.mu.Lock()
 	refused := state.RefusedOrigin{Origin: origin, Count: 1, Message: message}
-	if i := slices.IndexFunc(g.origins, func(o state.RefusedOrigin) bool { return o.Origin == origin }); i >= 0 {
-		refused.Count += g.origins[i].Count
-		g.origins = slices.Delete(g.origins, i, i+1)
+	if i := slices.IndexFunc(c.origins, func(o state.RefusedOrigin) bool { return o.Origin == origin }); i >= 0 {
+		refused.Count += c.origins[i].Count
+		c.origins = slices.Delete(c.origins, i, i+1)
 	}
-	g.origins = append(g.origins[max(0, len(g.origins)+1-limits.RefusedOrigins):], refused)
-	g.mu.Unlock()
-	g.refuse(w, "origin", http.StatusForbidden, message)
+	c.origins = append(c.origins[max(0, len(c.origins)+1-limits.RefusedOrigins):], refused)
+	c.mu.Unlock()
+	c.refuse(w, "origin", http.StatusForbidden, message)
 }
 
 // refuse answers, counts, and logs at most once a second. The message never has the token in it.
-func (g *gate) refuse(w http.ResponseWriter, reason string, status int, message string) {
-	g.mu.Lock()
-	if g.refusals == nil {
-		g.refusals = map[string]uint64{}
+func (c *checker) refuse(w http.ResponseWriter, reason string, status int, message string) {
+	c.mu.Lock()
+	if c.refusals == nil {
+		c.refusals = map[string]uint64{}
 	}
-	g.refusals[reason]++
-	if now := g.now(); now.Sub(g.loggedAt) >= time.Second {
-		g.loggedAt = now
-		g.log.Warn("refused a viewer: " + message)
+	c.refusals[reason]++
+	if now := c.now(); now.Sub(c.loggedAt) >= time.Second {
+		c.loggedAt = now
+		c.log.Warn("refused a viewer: " + message)
 	}
-	g.mu.Unlock()
+	c.mu.Unlock()
 	fail(w, status, "%s", message)
 }
 
-func (g *gate) refusedOrigins() []state.RefusedOrigin {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return append([]state.RefusedOrigin{}, g.origins...)
+func (c *checker) refusedOrigins() []state.RefusedOrigin {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return append([]state.RefusedOrigin{}, c.origins...)
 }
 
-func (g *gate) counts() map[string]uint64 {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return maps.Clone(g.refusals)
+func (c *checker) counts() map[string]uint64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return maps.Clone(c.refusals)
 }
 
 func clip(s string) string { return strings.ToValidUTF8(s[:min(len(s), limits.Text)], "") }

@@ -31,7 +31,7 @@ func TestAnotherMachineSteersAReplayOnlyWithTheToken(t *testing.T) {
 		{"", "127.0.0.1:5", "http://rebound.example/", 403},
 		{"t", "192.168.1.9:5", "http://192.168.1.2/?token=t", 200},
 	} {
-		g := &gate{Access: Access{Token: c.token}, log: zap.NewNop(), now: time.Now}
+		g := &checker{Access: Access{Token: c.token}, log: zap.NewNop(), now: time.Now}
 		request, answer := httptest.NewRequest(http.MethodPost, c.url, nil), httptest.NewRecorder()
 		request.RemoteAddr = c.from
 		g.checkController(allow).ServeHTTP(answer, request)
@@ -40,7 +40,7 @@ func TestAnotherMachineSteersAReplayOnlyWithTheToken(t *testing.T) {
 }
 
 func TestOnlyTheNewestRefusedOriginsAreListed(t *testing.T) {
-	g := &gate{log: zap.NewNop(), now: time.Now}
+	g := &checker{log: zap.NewNop(), now: time.Now}
 	for i := range 40 {
 		g.refuseOrigin(httptest.NewRecorder(), fmt.Sprint("https://", i))
 	}

@@ -62,19 +62,19 @@ type Config struct {
 // API is the daemon's HTTP handler.
 type API struct {
 	http.Handler
-	cfg  Config
-	gate *gate
+	cfg    Config
+	access *checker
 }
 
 // New builds the routes.
 func New(cfg Config) *API {
-	a := &API{cfg: cfg, gate: &gate{Access: cfg.Access, log: cfg.Log, now: cfg.Now}}
+	a := &API{cfg: cfg, access: &checker{Access: cfg.Access, log: cfg.Log, now: cfg.Now}}
 	r := chi.NewRouter()
-	r.Use(a.gate.checkHost, middleware.GetHead)
+	r.Use(a.access.checkHost, middleware.GetHead)
 	r.NotFound(withDeadline(cfg.Pages).ServeHTTP)
 	r.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodOptions {
-			a.gate.preflight(w, r)
+			a.access.preflight(w, r)
 			return
 		}
 		fail(w, http.StatusMethodNotAllowed, "%s is not allowed here; use GET", r.Method)
@@ -90,7 +90,7 @@ func New(cfg Config) *API {
 		})
 	})
 	r.Group(func(r chi.Router) {
-		r.Use(a.gate.checkViewer)
+		r.Use(a.access.checkViewer)
 		r.Get("/ws", a.webSocket)
 		r.Get("/v1/stream", a.stream)
 		r.Group(func(r chi.Router) {
@@ -106,7 +106,7 @@ func New(cfg Config) *API {
 				r.Get("/v1/results", a.results)
 				r.Get("/v1/ingest", a.ingest)
 				r.With(a.replayOnly).Get("/v1/replay", a.replayStatus)
-				r.With(a.gate.checkController, a.replayOnly).Post("/v1/replay", a.replayControl)
+				r.With(a.access.checkController, a.replayOnly).Post("/v1/replay", a.replayControl)
 			})
 		})
 	})
@@ -115,7 +115,7 @@ func New(cfg Config) *API {
 }
 
 // Refusals counts the requests that were turned away, by reason.
-func (a *API) Refusals() map[string]uint64 { return a.gate.counts() }
+func (a *API) Refusals() map[string]uint64 { return a.access.counts() }
 
 // withDeadline keeps a client that stops reading or writing from holding a
 // request open. Streams have their own rule for that.

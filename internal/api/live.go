@@ -55,6 +55,6 @@ func (a *API) feeds(w http.ResponseWriter, _ *http.Request) {
 
 func (a *API) ingest(w http.ResponseWriter, _ *http.Request) {
 	status := a.cfg.Origin.Ingest()
-	status.RefusedOrigins = a.gate.refusedOrigins()
+	status.RefusedOrigins = a.access.refusedOrigins()
 	respond(w, status)
 }

@@ -40,7 +40,9 @@ func (d *daemon) newOrigin(rosterPath string) (*origin, error) {
 		if ignored := r.Ignored(); len(ignored) > 0 {
 			fields = append(fields, zap.Strings("columns_ignored", ignored))
 		}
-		d.Log.Info("read the roster", fields...)
+		if d.Log.Info("read the roster", fields...); r.Warning() != "" {
+			d.Log.Warn(r.Warning())
+		}
 	}
 	var err error
 	if o.roster, err = roster.Watch(rosterPath, report); err != nil {
@@ -62,6 +64,9 @@ func (o *origin) Ingest() state.Ingest {
 	status.Listening = append(status.Listening, o.listening...)
 	if err := o.roster.Err(); err != nil {
 		status.Warnings = append(status.Warnings, fmt.Sprintf("the roster has a mistake, and the last good one stays: %v", err))
+	}
+	if warning := o.roster.Current().Warning(); warning != "" {
+		status.Warnings = append(status.Warnings, warning)
 	}
 	if o.recordings != nil {
 		status.Recordings = o.recordings()

@@ -133,3 +133,15 @@ func TestABusyFeedQueuesUpToItsLimitAndHoldsUpNoOther(t *testing.T) {
 	close(release)
 	assert.Len(t, (<-r.published).Standings, 2)
 }
+
+func TestTheCountOfUnrecordedDatagramsOutlivesItsFeed(t *testing.T) {
+	r := newRig(t)
+	r.cfg.RecordDir = t.TempDir()
+	r.send(here, "f", "a", `,"pad":"`+strings.Repeat("x", limits.Datagram)+`"`)
+	r.settle("f")
+	require.EqualValues(t, 1, r.Unrecorded())
+	r.Tick(1, r.now.Add(limits.FeedExpiry))
+	assert.Equal(t, "f", <-r.retired)
+	assert.EqualValues(t, 1, r.Unrecorded())
+	r.Close()
+}
