@@ -3,6 +3,7 @@ PREFIX ?= /usr/local
 # .ci/run passes -race, which needs a C compiler.
 TESTFLAGS ?=
 FUZZTIME ?= 5m
+FUZZRACES ?= 3000
 
 LINT_VERSION := v2.15.0
 LINT := bin/golangci-lint-$(LINT_VERSION)
@@ -40,7 +41,8 @@ bench: ## Measure the daemon beside its peers (Linux, two idle cores)
 soak: ## Abuse a running daemon for ten minutes, on loopback
 	go test -tags soak -count 1 -timeout 20m -v ./tests/soak
 
-fuzz: ## Run each fuzz target for FUZZTIME (default 5m)
+fuzz: ## Check the properties on FUZZRACES new races, and run each fuzz target for FUZZTIME (default 5m)
+	go test ./internal/race -count 1 -timeout 0 -run 'Stray|Rewinds|Naive|AddUp|Split' -rapid.seed 0 -rapid.checks $(FUZZRACES)
 	@set -e; grep -rHo --include '*_test.go' '^func Fuzz[A-Za-z]*' internal | while IFS=': ' read -r file _ target; do \
 		echo "$$target in $$(dirname $$file)"; \
 		go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 0; \

@@ -42,7 +42,7 @@ func endure(input *gob.Decoder) error {
 
 		before, errBefore := self.CPU()
 		f.Apply(&in)
-		m = f.Snapshot(in.At, race.EventsLinger, nil)
+		m = f.Snapshot(in.At, race.EventsLinger)
 		after, errAfter := self.CPU()
 		if err := cmp.Or(errBefore, errAfter); err != nil {
 			return err

@@ -232,3 +232,28 @@ func TestSebringIsExactToTheMillisecond(t *testing.T) {
 	}
 	assert.Equal(t, len(wantSectors), len(sectors), "no split is made up")
 }
+
+func TestAtSebringNoRunningCarsLapsDownIsTwoShort(t *testing.T) {
+	t.Parallel()
+	lines := map[string][]int64{}
+	for _, row := range official(t, sebring+"crossings.csv") {
+		if row["gate"] == "3" {
+			lines[row["car"]] = append(lines[row["car"]], whole(t, row["elapsed_ms"]))
+		}
+	}
+	ticks, rows, most := ticksOf(t, realdata.Path(t, sebring+"frames.jsonl.gz"), "--every", "1m"), 0, 0
+	require.Greater(t, len(ticks), 700)
+	for _, m := range ticks {
+		completed := func(car string) int {
+			return sort.Search(len(lines[car]), func(i int) bool { return lines[car][i] > *m.Race.TMs })
+		}
+		for _, row := range m.Standings {
+			if row.Status == "running" {
+				rows, most = rows+1, max(most, row.LapsDown)
+				behind := completed(m.Standings[0].ID) - completed(row.ID)
+				require.Contains(t, []int{behind, behind - 1}, row.LapsDown, "car %s at %d ms", row.ID, *m.Race.TMs)
+			}
+		}
+	}
+	t.Logf("%d rows of running cars, up to %d laps down", rows, most)
+}

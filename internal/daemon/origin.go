@@ -56,7 +56,7 @@ func (d *daemon) newOrigin(rosterPath string) (*origin, error) {
 func (o *origin) rename(id *state.Identity) { o.roster.Current().Apply(id) }
 
 func (o *origin) Visit(ctx context.Context, name string, look func(api.Archive)) bool {
-	return o.visit(ctx, name, func(f *feed.Feed) { look(archive{f, o}) })
+	return o.visit(ctx, name, func(f *feed.Feed) { look(f) })
 }
 
 func (o *origin) Ingest() state.Ingest {
@@ -78,12 +78,3 @@ func (o *origin) Ingest() state.Ingest {
 	}
 	return status
 }
-
-// archive is a feed as seen through the roster.
-type archive struct {
-	*feed.Feed
-	origin *origin
-}
-
-func (a archive) Laps() *state.Laps              { return a.Feed.Laps(a.origin.rename) }
-func (a archive) Results(run int) *state.Results { return a.Feed.Results(run, a.origin.rename) }

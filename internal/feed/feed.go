@@ -46,9 +46,9 @@ type Feed struct {
 }
 
 // New returns a feed to which nothing has been sent.
-func New(name string) *Feed {
+func New(name string, rename race.Rename) *Feed {
 	f := &Feed{name: name}
-	f.Series = race.NewSeries(observer{f})
+	f.Series = race.NewSeries(observer{f}, rename)
 	return f
 }
 
@@ -96,11 +96,11 @@ func (f *Feed) Close() {
 
 // Snapshot is the feed's state at an arrival time, with the events of the
 // linger before it. The caller numbers it.
-func (f *Feed) Snapshot(now time.Time, linger time.Duration, rename race.Rename) *state.Message {
+func (f *Feed) Snapshot(now time.Time, linger time.Duration) *state.Message {
 	f.Advance(now)
 	m := state.Waiting(f.name, "", 0)
 	m.Live = f.Live(now)
-	f.Fill(m, now.Add(-linger), rename)
+	f.Fill(m, now.Add(-linger))
 	return m
 }
 
@@ -154,10 +154,14 @@ func (f *Feed) writeUnwritten() {
 	f.unwritten = nil
 }
 
-// encodeAnswer writes as many of the answer's rows as fit in a size.
+// encodeAnswer writes as many of the answer's rows as fit in a size. A verdict
+// matters more than its reason, so those go first.
 func encodeAnswer(answer *state.Answer, size int) []byte {
 	if answer == nil {
 		return nil
+	}
+	if whole, err := state.Marshal(answer); err == nil && len(whole) <= size {
+		return whole
 	}
 	out, err := state.Marshal(state.Answer{TMs: answer.TMs, Racers: []state.AnswerRow{}})
 	if err != nil {
@@ -166,6 +170,7 @@ func encodeAnswer(answer *state.Answer, size int) []byte {
 	out = out[:len(out)-len("]}")]
 	separator := ""
 	for i := range answer.Racers {
+		answer.Racers[i].Reason = ""
 		row, err := state.Marshal(&answer.Racers[i])
 		if err == nil && len(out)+len(separator)+len(row)+len("]}") <= size {
 			out, separator = append(append(out, separator...), row...), ","

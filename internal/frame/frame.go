@@ -40,6 +40,8 @@ const (
 	AtFlag FinishRule = "flag"
 	// AtDistance finishes a racer only when it has completed every lap.
 	AtDistance FinishRule = "distance"
+	// BySender leaves every finish to the sender's status or result.
+	BySender FinishRule = "sender"
 )
 
 // TrackStatus is the flag shown to the whole field.

@@ -23,6 +23,8 @@ type Sample struct {
 
 	// These are remembered until they are sent again.
 	Pos     Opt[int]
+	Grid    Opt[int]
+	Stops   Opt[int]
 	Pit     Opt[bool]
 	Invalid Opt[bool]
 	Status  Opt[Status]

@@ -6,44 +6,57 @@ import (
 	"github.com/racefeedd/racefeedd/internal/frame"
 )
 
-// reportSlack is how far a game's time for a gate may differ from ours, or
+// ReportSlack is how far a game's time for a gate may differ from ours, or
 // run ahead of the frame that carries it.
-const reportSlack = time.Second
+const ReportSlack = time.Second
 
 // reports is what a Tracker remembers of the gates that its racer has sent.
 type reports struct {
 	previous frame.Gate
 	// missedStart says that the racer was first heard of in mid-lap.
 	missedStart bool
+	// firstAt is the time of the first gate that was accepted, and firstSectorAt
+	// that of the first one that was not the line.
+	firstAt, firstSectorAt frame.Opt[time.Duration]
 }
 
-// Reporting reports whether the racer is timed by the gates that it sends.
-func (t *Tracker) Reporting() bool {
-	last, _ := t.Last()
-	return last.Reported
+func (r *reports) rewind(to time.Duration) {
+	kept := func(at frame.Opt[time.Duration]) (none frame.Opt[time.Duration]) {
+		if at.Value() > to {
+			return none
+		}
+		return at
+	}
+	*r = reports{firstAt: kept(r.firstAt), firstSectorAt: kept(r.firstSectorAt)}
 }
+
+// Reporting reports whether the racer's laps are timed by the gates that it sends.
+func (t *Tracker) Reporting() bool { return t.firstAt.Has() }
 
 // Report takes a gate that the game sent in a frame of time now. Only the next
 // gate in order is accepted, unless the report names a later lap or gate by
-// carrying its lap. With final set the racer has finished, and a report can
-// only replace a crossing that was interpolated.
-func (t *Tracker) Report(g frame.Gate, now time.Duration, final bool) *frame.Problem {
+// carrying its lap.
+func (t *Tracker) Report(g frame.Gate, now time.Duration) *frame.Problem {
 	c, at := t.course, g.T.Or(now)
 	switch {
 	case g.N > len(c.Gates):
 		return frame.Problemf(frame.BadGate, "gate.n is %d, but the lap has %d gates; send gates to say how many there are", g.N, len(c.Gates))
-	case at > now+reportSlack:
+	case at > now+ReportSlack:
 		return frame.Problemf(frame.BadGate, "gate.t_ms is %s ahead of t_ms; send both on the race clock, without penalties", at-now)
 	case g == t.previous || at < 0:
 		return nil
 	}
-	m, keep, ok := t.place(c, g, at)
-	last, _ := t.Last()
-	if ok && last.Reported && float64(int(m-c.markOf(last))/len(c.Gates)) > max(1, (at-last.At).Seconds()) {
-		return frame.Problemf(frame.BadGate, "gate.lap is %d only %s after lap %d", g.Lap.Value(), at-last.At, last.Lap)
+	sent := g
+	if lap, numbered := g.Lap.Get(); numbered {
+		t.noteLapCount(lap, g.N, at, now)
+		g.Lap = frame.Some(lap + t.shift.Now.reported)
 	}
-	t.previous = g
-	if !ok || (final && m != c.markOf(last)) {
+	m, keep, ok := t.place(c, g, at)
+	last, _ := t.crossings.Last()
+	if ok && last.Reported && float64(int(m-c.markOf(last))/len(c.Gates)) > max(1, (at-last.At).Seconds()) {
+		return frame.Problemf(frame.BadGate, "gate.lap is %d only %s after lap %d", sent.Lap.Value(), at-last.At, last.Lap)
+	}
+	if t.previous = sent; !ok {
 		return nil
 	}
 	t.keep(keep)
@@ -54,14 +67,30 @@ func (t *Tracker) Report(g frame.Gate, now time.Duration, final bool) *frame.Pro
 	x := c.crossing(m, at)
 	x.Timed, x.Reported, x.official = true, true, newOfficial(g.Sector, g.LapTime)
 	t.add(x, !t.HasDist())
+	if t.firstAt = frame.Some(t.firstAt.Or(at)); !x.Line {
+		t.firstSectorAt = frame.Some(t.firstSectorAt.Or(at))
+	}
 	return nil
+}
+
+// noteLapCount notices that, outside a race, the game has started to count the
+// racer's laps again. Our count goes on, and leaves out one line so that the
+// time in between is not taken for a lap.
+func (t *Tracker) noteLapCount(lap, gate int, at, now time.Duration) {
+	c, shift := t.course, t.shift.Now
+	last, _ := t.crossings.Last()
+	ours := lap + shift.reported
+	if c.OutLap && lap <= 1 && last.Reported && at > last.At+2*time.Second && ours <= last.Completed() && c.mark(ours, gate) < c.markOf(last) {
+		shift.reported = last.Completed() + 2 - lap
+		t.shift.Set(now, shift)
+	}
 }
 
 // place finds the mark that a report is for, and how much of the log precedes it.
 func (t *Tracker) place(c *Course, g frame.Gate, at time.Duration) (m mark, keep int, ok bool) {
 	lap, numbered := g.Lap.Get()
 	keep = len(t.crossings)
-	last, begun := t.Last()
+	last, begun := t.crossings.Last()
 	switch {
 	case !begun && numbered:
 		m = c.mark(lap, g.N)
@@ -74,7 +103,16 @@ func (t *Tracker) place(c *Course, g frame.Gate, at time.Duration) (m mark, keep
 	}
 	next := c.crossing(c.markOf(last)+1, 0)
 	// With one gate, only the time tells the next crossing from the last.
-	isNext := g.N == next.Gate && (len(c.Gates) > 1 || at > last.At+reportSlack || (last.Reported && at > last.At))
+	isNext := g.N == next.Gate && (len(c.Gates) > 1 || at > last.At+ReportSlack || (last.Reported && at > last.At))
+	if line := c.mark(last.Completed()+1, len(c.Gates)); g.N == len(c.Gates) && !isNext && !t.firstSectorAt.Has() && len(c.Gates) > 1 &&
+		t.HasDist() && t.Newest().Dist+JumpDist/2 >= c.distAt(line) {
+		// A game that reports only the line need not wait for our last sector gate.
+		next, isNext = c.crossing(line, 0), true
+	}
+	if m = c.mark(lap, g.N); numbered && keep == 1 && !last.Timed && m > 0 && m < c.markOf(last) && m+mark(len(c.Gates)) > c.markOf(last) {
+		// The racer was found in mid-lap, and the game tells of the gate before.
+		return m, 0, true
+	}
 	for i := keep - 1; i >= max(0, keep-len(c.Gates)) && !t.crossings[i].Reported; i-- {
 		x := t.crossings[i]
 		isGo := c.FromGo && x.Lap == 0
@@ -82,9 +120,8 @@ func (t *Tracker) place(c *Course, g frame.Gate, at time.Duration) (m mark, keep
 			return c.markOf(x), i, i == 0 || !t.crossings[i-1].Timed || at >= t.crossings[i-1].At
 		}
 	}
-	inOrder := at >= last.At || (!last.Timed && at >= last.At-reportSlack)
+	inOrder := at >= last.At || (!last.Timed && at >= last.At-ReportSlack)
 	if numbered {
-		m = c.mark(lap, g.N)
 		return m, keep, inOrder && m > c.markOf(last)
 	}
 	return c.markOf(next), keep, inOrder && isNext

@@ -40,8 +40,8 @@ func (w *stopwatch) lapStart() (Crossing, bool) {
 	return x, x.Timed && x.Lap == w.gate.Value().Completed()
 }
 
-func (w *stopwatch) next(c *Course, p *Charges, x Crossing) Timed {
-	t := Timed{Crossing: x}
+func (w *stopwatch) next(tracker *Tracker, x Crossing) Timed {
+	c, p, t := tracker.course, &tracker.Charges, Timed{Crossing: x}
 	since := func(official frame.Opt[time.Duration], start Crossing, timed bool) (none frame.Opt[time.Duration]) {
 		switch {
 		case official.Has():
@@ -54,11 +54,25 @@ func (w *stopwatch) next(c *Course, p *Charges, x Crossing) Timed {
 	officialSector, officialLap := x.Official()
 	start, timed := w.sectorStart(c)
 	t.Split = since(officialSector, start, timed && !x.NoSplit && c.markOf(x) == c.markOf(start)+1)
+	line := w.line.Value()
+	lapTimed := line.Timed && line.Lap == x.Lap-1
 	if x.Line {
-		start = w.line.Value()
-		t.LapTime = since(officialLap, start, start.Timed && start.Lap == x.Lap-1)
-		t.Penalty = p.Before(x.At).Time - p.Before(start.At).Time
+		t.LapTime = since(officialLap, line, lapTimed)
+		t.Penalty = p.Before(x.At).Time - p.Before(line.At).Time
+		if officialLap.Has() && !officialSector.Has() && t.Split.Has() && lapTimed && (!start.Reported || start.Line) {
+			// The game times only the line. Our sectors must add up to its lap.
+			t.Split = frame.Some(max(0, t.LapTime.Value()-(elapsed(start.At, p)-elapsed(line.At, p))))
+		}
 		w.line = frame.Some(x)
+	}
+	if until := tracker.view.BestsUntil; until > 0 {
+		began := line.At
+		if !lapTimed && t.LapTime.Has() {
+			began = x.At - t.LapTime.Value()
+		}
+		if began > until {
+			t.SectorVoid, t.LapVoid = true, x.Line
+		}
 	}
 	w.gate = frame.Some(x)
 	return t
@@ -69,8 +83,9 @@ func (w *stopwatch) next(c *Course, p *Charges, x Crossing) Timed {
 func (t *Tracker) TimedFrom(laps int) iter.Seq[Timed] {
 	return func(yield func(Timed) bool) {
 		var w stopwatch
-		for _, x := range t.crossings[t.countBefore(laps):] {
-			if x.At > limits.Timing || !yield(w.next(t.course, &t.Charges, x)) {
+		xs := t.Crossings()
+		for _, x := range xs[xs.countBefore(laps):] {
+			if x.At > limits.Timing || !yield(w.next(t, x)) {
 				return
 			}
 		}

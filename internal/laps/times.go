@@ -21,6 +21,7 @@ type Times struct {
 	// AnyLap says that some lap has been timed, even one that set no best.
 	AnyLap bool
 
+	firstLapTimed  bool
 	watch          stopwatch
 	read, revision int
 }
@@ -52,8 +53,8 @@ func (t *Tracker) Times() *Times {
 	if s.revision != t.revision || len(s.Sectors) != len(t.course.Gates) {
 		*s = Times{Sectors: make([]Sector, len(t.course.Gates)), revision: t.revision}
 	}
-	for ; s.read < len(t.crossings) && t.crossings[s.read].At <= limits.Timing; s.read++ {
-		x := s.watch.next(t.course, &t.Charges, t.crossings[s.read])
+	for xs := t.Crossings(); s.read < len(xs) && xs[s.read].At <= limits.Timing; s.read++ {
+		x := s.watch.next(t, xs[s.read])
 		if split, ok := x.Split.Get(); ok {
 			s.addSplit(x.Gate, split, !x.SectorVoid)
 		}
@@ -80,7 +81,7 @@ func (s *Times) addSplit(gate int, took time.Duration, counts bool) {
 func (s *Times) addLap(t Timed) {
 	s.LastLap, s.LastLapPenalty = t.LapTime, t.Penalty
 	took := t.LapTime.Value()
-	s.AnyLap = s.AnyLap || took > 0
+	s.AnyLap, s.firstLapTimed = s.AnyLap || took > 0, s.firstLapTimed || (took > 0 && t.Lap == 1)
 	if best, ok := s.Best.Get(); took > 0 && !t.LapVoid && (!ok || took < best.Time) {
 		s.Best = frame.Some(BestLap{t.Lap, took, t.At})
 	}

@@ -1,19 +1,13 @@
 package laps
 
 import (
+	"math"
 	"slices"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/limits"
-)
-
-const (
-	// JumpDist is the longest step, in laps, that is still driving.
-	JumpDist  = 0.25
-	towWithin = 500 * time.Millisecond
-	// nearlyFinished is how far short of the line a game may call a racer finished.
-	nearlyFinished = 0.02
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 // Tracker follows one racer, by its distance or by the gates that it reports.
@@ -23,17 +17,28 @@ type Tracker struct {
 	course  *Course
 	trail   trail
 	// jump is a tow or a fall back that no later sample has confirmed yet.
-	// Order follows it at once, but it crosses no gate and erases nothing, so
-	// that one wild value cannot end the race.
+	// It crosses no gate and erases nothing, so that one wild value cannot end the race.
 	jump frame.Opt[Point]
+	// move is a confirmed jump that the racer has not yet driven away from.
+	move  timeline.Log[frame.Opt[move]]
+	shift timeline.Log[shift]
 	// racing says that the trail has a sample from after GO.
 	racing bool
 	reports
+	view  View
 	times Times
 }
 
 // NewTracker follows a racer on a course, which the whole field shares.
 func NewTracker(c *Course) *Tracker { return &Tracker{course: c} }
+
+// Clone returns a tracker that can go on beside this one. It has no charges.
+func (t *Tracker) Clone() *Tracker {
+	c := *t
+	c.crossings, c.trail, c.view, c.times = slices.Clone(t.crossings), slices.Clone(t.trail), View{}, Times{}
+	c.invalid, c.jumps, c.move, c.shift, c.Charges = t.invalid.Clone(), t.jumps.Clone(), t.move.Clone(), t.shift.Clone(), Charges{}
+	return &c
+}
 
 // HasDist reports whether the racer has ever sent its distance.
 func (t *Tracker) HasDist() bool { return len(t.trail) > 0 }
@@ -59,6 +64,36 @@ func (t *Tracker) At(at time.Duration) Point {
 	return Point{at, DistAt(t.trail, at)}
 }
 
+// Recent is like At, but reports false unless the racer has samples around the instant.
+func (t *Tracker) Recent(at time.Duration) (Point, bool) {
+	if !t.HasDist() || at < t.trail[0].At || at > t.Newest().At+time.Second {
+		return Point{}, false
+	}
+	return t.At(at), true
+}
+
+// Pace is the racer's speed over its last samples, in laps a second. It
+// reports false until there are two.
+func (t *Tracker) Pace(over time.Duration) (float64, bool) {
+	if len(t.trail) < 2 {
+		return 0, false
+	}
+	to := t.trail.last()
+	from := t.trail[max(0, CountUntil(t.trail, to.At-max(1, over))-1)]
+	return (to.Dist - from.Dist) / (to.At - from.At).Seconds(), true
+}
+
+// Standing reports whether the racer's distance shows it standing still. A
+// position may jitter, so a second without progress counts too.
+func (t *Tracker) Standing() bool {
+	last, ok := t.Pace(0)
+	longer, _ := t.Pace(time.Second)
+	return ok && min(math.Abs(last), math.Abs(longer)) < standingPace
+}
+
+// standingPace is in laps a second. On a lap of 5 km it is walking pace.
+const standingPace = 0.0002
+
 // Wait takes a sample from before GO, when only the newest position matters.
 func (t *Tracker) Wait(p Point) { t.trail = append(t.trail[:0], p) }
 
@@ -78,6 +113,7 @@ func goCrossing(c *Course) Crossing {
 // Observe takes a sample from after GO, later than the one before, and calls
 // moved for each sample that is now settled.
 func (t *Tracker) Observe(p Point, moved func(Point)) {
+	p.Dist += t.shift.Now.dist
 	if !t.racing {
 		t.racing = true
 		if t.HasDist() {
@@ -96,7 +132,8 @@ func (t *Tracker) Observe(p Point, moved func(Point)) {
 		t.jump = frame.Opt[Point]{}
 		t.jumps.Add(jump.At, jump.At)
 		if back := t.trail.last(); !isJump(jump, p) || isJump(back, p) {
-			t.leap(jump)
+			added := t.leap(jump)
+			jump.Dist, p.Dist = jump.Dist+added, p.Dist+added
 			moved(jump)
 		}
 	}
@@ -104,18 +141,11 @@ func (t *Tracker) Observe(p Point, moved func(Point)) {
 		t.jump = frame.Some(p)
 		return
 	}
+	if m, ok := t.move.Now.Get(); ok && p.Dist+Slack >= m.to+drivenOn {
+		t.move.Set(p.At, frame.Opt[move]{})
+	}
 	t.drive(p)
 	moved(p)
-}
-
-// isJump reports whether a step is a tow or a fall back.
-func isJump(from, to Point) bool {
-	step, took := to.Dist-from.Dist, to.At-from.At
-	if step < 0 {
-		return -step > JumpDist+Slack
-	}
-	// However slow the sender, nothing drives two laps a second.
-	return (step > JumpDist+Slack && took < towWithin) || step > 2*max(1, took.Seconds())
 }
 
 // join starts the log from where the racer is first seen.
@@ -137,16 +167,30 @@ func (t *Tracker) drive(to Point) {
 	c := t.course
 	from, outage := t.trail.last(), t.trail.outage(to.At)
 	t.trail.add(to)
-	last, ok := t.Last()
+	last, ok := t.crossings.Last()
 	if !ok {
 		t.join()
 		return
 	}
+	if t.firstSectorAt.Has() {
+		return
+	}
+	if c.OutLap && last.Line && !last.Reported && (last.Lap == 0 || !last.Timed || last.Towed) && !outage &&
+		math.Abs(from.Dist-c.distAt(c.markOf(last))) <= Slack && to.Dist > from.Dist+Slack {
+		// The racer has waited on the line, as before a rally stage, and now leaves it.
+		t.keep(len(t.crossings) - 1)
+		last.At, last.Timed = max(last.At, from.At), true
+		t.add(last, false)
+	}
 	next := c.markOf(last) + 1
-	if last.Reported || to.Dist+Slack < c.distAt(next) {
+	if to.Dist+Slack < c.distAt(next) {
 		return
 	}
 	reached := c.passed(to.Dist)
+	if t.Reporting() {
+		// The line is left to the game's report.
+		reached = min(reached, c.mark(last.Completed()+1, len(c.Gates))-1)
+	}
 	if outage || reached-next > limits.GatesAtOnce {
 		t.skipTo(reached, from, to)
 		return
@@ -164,46 +208,13 @@ func (t *Tracker) drive(to Point) {
 // skipTo moves the log to a mark without timing anything on the way.
 func (t *Tracker) skipTo(reached mark, from, to Point) {
 	c := t.course
-	last, _ := t.Last()
+	last, _ := t.crossings.Last()
 	line := c.mark(c.crossing(reached, 0).Completed(), len(c.Gates))
 	for _, m := range []mark{line, reached} {
 		if m > c.markOf(last) && m <= reached {
 			last = c.crossing(m, max(TimeAt(from, to, c.distAt(m)), last.At))
 			t.add(last, false)
 		}
-	}
-}
-
-// leap takes a jump that has been confirmed.
-func (t *Tracker) leap(to Point) {
-	t.trail.add(to)
-	if t.Reporting() {
-		return
-	}
-	// Gates that were really driven stay. Those only jumped past are to come again.
-	c := t.course
-	reached, n := c.passed(to.Dist), len(t.crossings)
-	for n > 0 && !t.crossings[n-1].Timed && c.markOf(t.crossings[n-1]) > reached {
-		n--
-	}
-	if t.keep(n); n == 0 {
-		t.join()
-		return
-	}
-	t.skipTo(reached, to, to)
-}
-
-// CompleteLap credits the line to a racer that the game calls finished just
-// short of it, or just past it with the report still to come.
-func (t *Tracker) CompleteLap(at time.Duration) {
-	c := t.course
-	last, ok := t.Last()
-	line := c.mark(last.Completed()+1, len(c.Gates))
-	if ok && t.HasDist() && t.Newest().Dist+nearlyFinished+Slack >= c.distAt(line) {
-		x := c.crossing(line, max(at, last.At))
-		// A racer first seen at the flag may have been standing there for minutes.
-		x.Timed = len(t.trail) > 1 && at-t.Newest().At < outageSilence
-		t.add(x, false)
 	}
 }
 
@@ -222,18 +233,16 @@ func (t *Tracker) Rewind(to time.Duration, before func() (float64, bool)) (Point
 		}
 	}
 	t.racing = t.racing && t.HasDist()
-	n := t.CountUntil(to)
-	if t.racing {
-		// A crossing interpolated from an undone sample goes with that sample.
-		for n > 1 && !t.crossings[n-1].Reported && t.crossings[n-1].At > t.trail.last().At {
-			n--
-		}
+	if t.keep(len(t.crossings.Until(to))); t.racing {
+		t.dropUnsampled()
 	}
-	t.keep(n)
+	t.move.Rewind(to)
+	t.shift.Rewind(to)
 	t.invalid.Rewind(to)
 	t.jumps.Rewind(to)
 	t.Charges.log.Rewind(to)
-	t.reports, t.times = reports{}, Times{}
+	t.rewind(to)
+	t.view, t.times = View{}, Times{}
 	if t.invalidAt.Value() > to {
 		t.invalidAt = frame.Opt[time.Duration]{}
 	}
@@ -254,45 +263,16 @@ func (t *Tracker) Retract() (Point, bool) {
 		t.racing = false
 		return Point{}, false
 	}
-	if !t.Reporting() {
-		t.keep(max(1, t.CountUntil(t.trail.last().At)))
-	}
+	t.dropUnsampled()
+	t.move.Rewind(t.trail.last().At)
 	return t.trail.last(), true
 }
 
-// ChangeCourse adapts the log to a course that has changed from old. Splits are
-// cleared; laps stay unless the start line itself has moved.
-func (t *Tracker) ChangeCourse(old *Course) {
-	c := t.course
-	t.times = Times{}
-	last, ok := t.Last()
-	if !ok {
-		return
+// dropUnsampled drops the crossings that were interpolated from samples that have been undone.
+func (t *Tracker) dropUnsampled() {
+	n := len(t.crossings)
+	for n > 1 && !t.crossings[n-1].Reported && t.crossings[n-1].At > t.trail.last().At {
+		n--
 	}
-	if !last.Reported && (old.Start != c.Start || (old.FromGo != c.FromGo && last.Completed() == 0)) {
-		t.keep(0)
-		if t.racing {
-			t.join()
-		}
-		return
-	}
-	if slices.Equal(old.Gates, c.Gates) {
-		return
-	}
-	lines := t.crossings[:0]
-	for _, x := range t.crossings {
-		if _, lap := x.Official(); x.Line {
-			x.Gate, x.NoSplit, x.official = len(c.Gates), true, newOfficial(frame.Opt[time.Duration]{}, lap)
-			lines = append(lines, x)
-		}
-	}
-	if n := len(lines); !last.Line && (n == 0 || lines[n-1].Lap < last.Lap-1) {
-		lines = append(lines, c.crossing(c.mark(last.Lap-1, len(c.Gates)), last.At))
-	}
-	t.crossings = lines
-	t.revision++
-	if t.racing && !t.Reporting() {
-		p := t.trail.last()
-		t.skipTo(min(c.passed(p.Dist), c.mark(last.Completed()+1, len(c.Gates))-1), p, p)
-	}
+	t.keep(n)
 }

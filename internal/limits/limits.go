@@ -28,6 +28,11 @@ const (
 	Changes = 4096
 	// Falls is how many of a racer's falls back a rewind can restore its history for.
 	Falls = 4
+	// Courses is how many earlier start lines and sets of gates a race can go back to.
+	Courses = 4
+	// Places bounds the past orders that are kept so that a rewind can restore
+	// the overtakes in progress. It counts racers and overtakes, over all orders.
+	Places = 1 << 17
 	// TrailPoints is the most exact samples kept of one racer's last 30 s.
 	TrailPoints = 8192
 	// Names is the most racers whose display fields a feed remembers between races.
@@ -35,8 +40,10 @@ const (
 	// HistoryPoints is the most points in one racer's progress history. Beyond
 	// it the oldest are dropped.
 	HistoryPoints = 65_536
-	// Events is the most events kept for one race. The oldest are dropped.
-	Events = 10_000
+	// Events is the most events kept for one race, apart from its laps, and
+	// LapEvents the most of those. The oldest are dropped.
+	Events    = 20_000
+	LapEvents = 50_000
 	// EventsPerState is the most events in one state message. The newest stay.
 	EventsPerState = 256
 	// Races is how many races of a feed keep their results.

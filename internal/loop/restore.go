@@ -17,7 +17,7 @@ func (r *runner) restore(path string) {
 	log := r.feeds.cfg.Log.With(zap.String("feed", r.name), zap.String("file", path))
 	log.Info("rebuilding the race from its recording")
 	began := time.Now()
-	rebuilt := feed.New(r.name)
+	rebuilt := feed.New(r.name, r.feeds.cfg.Rename)
 	var err error
 	if panicked := r.feeds.survive("rebuilding feed "+r.name, func() { err = r.readInto(rebuilt, path) }); panicked != nil {
 		err = panicked

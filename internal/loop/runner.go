@@ -82,7 +82,7 @@ func (fs *Feeds) open(name string) *runner {
 
 // reset gives the runner an empty feed.
 func (r *runner) reset() {
-	r.feed, r.droppedEvents = feed.New(r.name), 0
+	r.feed, r.droppedEvents = feed.New(r.name, r.feeds.cfg.Rename), 0
 	r.epoch = state.Epoch(r.feeds.cfg.Epoch, r.name, int(r.feeds.restarts.Load()))
 	if r.recorder != nil {
 		r.feed.Record(r.recorder)
@@ -186,7 +186,7 @@ func (r *runner) tick(seq int64, now time.Time) {
 		r.tickQueued.Store(false)
 		s := snapshot{began: time.Now()}
 		if r.feeds.survive("taking a snapshot of feed "+r.name, func() {
-			s.message = r.feed.Snapshot(now, race.EventsLinger, r.feeds.cfg.Rename)
+			s.message = r.feed.Snapshot(now, race.EventsLinger)
 		}) != nil {
 			// A state that cannot be shown is of no use. The next frames join the race afresh.
 			r.feeds.restarts.Add(1)

@@ -10,8 +10,9 @@ import (
 	"github.com/racefeedd/racefeedd/internal/telemetry"
 )
 
-// detail is what the full view adds to a racer's row.
-func (r *run) detail(rc *racer, st *standings.Standing, bests []time.Duration) state.Detail {
+// detail is what the full view adds to a racer's row. What is true only for a
+// moment is left out unless the feed is live.
+func (r *run) detail(rc *racer, st *standings.Standing, bests []time.Duration, live bool) state.Detail {
 	d := state.Detail{Timing: r.timing(rc, st.Status, bests), Penalty: r.penalty(rc), Launch: r.launchOf(rc)}
 	fix, located := rc.path.Newest()
 	if located {
@@ -20,13 +21,13 @@ func (r *run) detail(rc *racer, st *standings.Standing, bests []time.Duration) s
 	if st.Status != frame.Racing || st.Stale {
 		return d
 	}
-	if v, ok := rc.verdict.Get(); ok {
+	if v, ok := rc.verdict.Get(); ok && live {
 		d.Guard = new(guardState(v))
 	}
-	if reading, ok := rc.rival.Read(); ok && located && r.clock.now-fix.At <= telemetry.FixLasts && r.field.Driving(rc.watching.member) {
-		d.Rival = &state.Rival{
-			ID: reading.ID, DistM: rounded(reading.Metres, 100), Near: reading.Near,
-			Trend: string(reading.Trend), RateMps: rounded(reading.Rate, 100),
+	if reading, ok := rc.rival.Read(); ok && located && r.clock.now-fix.At <= telemetry.FixLasts && rc.watching.member.Driving() {
+		d.Rival = &state.Rival{ID: reading.ID, DistM: rounded(reading.Metres, 100), Near: reading.Near}
+		if live {
+			d.Rival.Trend, d.Rival.RateMps = string(reading.Trend), rounded(reading.Rate, 100)
 		}
 	}
 	return d
@@ -57,10 +58,10 @@ func (r *run) timing(rc *racer, status frame.Status, bests []time.Duration) *sta
 		t.LastSplit = &state.Split{Sector: split.Sector, Ms: state.Ms(split.Time), DeltaMs: millis(split.Delta), First: !split.Delta.Has()}
 	}
 
-	switch finish, finished := r.field.Finish(rc.member); {
+	switch finish, finished := rc.member.Finish(); {
 	case finished:
 		if finish.Timed {
-			t.RaceMs = new(state.Ms(finish.At) + state.Ms(r.charged(rc).Time))
+			t.RaceMs = new(state.Ms(finish.At) + state.Ms(rc.member.Charged().Time))
 		}
 		if t.LapMs = millis(times.LastLap); hasSplit && split.Sector == len(bests) && finish.Laps > 0 {
 			t.Sector, t.SectorMs = split.Sector, new(state.Ms(split.Time))
@@ -68,14 +69,11 @@ func (r *run) timing(rc *racer, status frame.Status, bests []time.Duration) *sta
 	case !r.start.started:
 		t.Sector = 1
 	case status == frame.Racing:
-		now := r.clock.now
-		if r.clock.phase == frame.Ended && !r.field.Flagged() {
-			now = r.clock.endedAt
-		}
+		now := r.clock.end.Now.at.Or(r.clock.now)
 		live := rc.member.Laps.Running(now)
 		t.Sector, t.SectorMs, t.LapMs = live.Sector, millis(live.SectorTime), millis(live.LapTime)
-		t.RaceMs = new(state.Ms(now) + state.Ms(r.charged(rc).Time))
-		if r.clock.phase != frame.Ended {
+		t.RaceMs = new(state.Ms(now) + state.Ms(rc.member.Charged().Time))
+		if rc.member.Driving() {
 			pace := telemetry.PaceOf(live, times)
 			t.PotentialMs, t.VsBestMs = millis(pace.Potential), millis(pace.VsBest)
 			t.UntilBestMs, t.OverBestMs = millis(pace.UntilBest), millis(pace.OverBest)
@@ -96,16 +94,8 @@ func mark(sector laps.Sector, fieldBest time.Duration) string {
 	return "personal"
 }
 
-// charged is the racer's penalties. Any first seen after its finish are left out.
-func (r *run) charged(rc *racer) laps.Charged {
-	if finish, ok := r.field.Finish(rc.member); ok {
-		return rc.member.Laps.Charges.Before(finish.At)
-	}
-	return rc.member.Laps.Charges.Total()
-}
-
 func (r *run) penalty(rc *racer) *state.Penalty {
-	charged := r.charged(rc)
+	charged := rc.member.Charged()
 	p := state.Penalty{
 		Count: charged.Count, TotalMs: state.Ms(charged.Time),
 		InLapMs:     state.Ms(charged.Time - rc.member.Laps.ChargedBeforeLap()),
@@ -134,7 +124,7 @@ func (r *run) launchOf(rc *racer) *state.Launch {
 }
 
 func guardState(v telemetry.Verdict) state.Guard {
-	g := state.Guard{State: string(v.State), Limit: v.Limit}
+	g := state.Guard{State: string(v.State), Limit: v.Limit, Reason: v.Reason}
 	if v.Controls {
 		g.Throttle, g.Steer, g.Brake = &v.Throttle, &v.Steer, &v.Brake
 	}

@@ -82,11 +82,11 @@ func TestASpinShorterThanATickRaisesOneEvent(t *testing.T) {
 
 func TestEventsAreBounded(t *testing.T) {
 	g := newRig(t)
-	for n := range 10_101 {
+	for n := range 20_101 {
 		g.at(float64(n), who("a", fmt.Sprintf(`"pit":%v`, n%2 == 1)))
 	}
-	assert.Len(t, g.Events(), 10_000)
+	assert.Len(t, g.Events(), 20_000)
 	assert.EqualValues(t, 101, g.DroppedEvents())
 	assert.Len(t, g.state().Events, 256)
-	assert.EqualValues(t, 10_101, g.state().Events[255].N)
+	assert.EqualValues(t, 20_101, g.state().Events[255].N)
 }

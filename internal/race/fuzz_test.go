@@ -128,7 +128,7 @@ func FuzzRace(f *testing.F) {
 		g.Close()
 		g.Races()
 		requireReplaysAlone(t, g, recording)
-		for _, racer := range g.Laps(nil).Racers {
+		for _, racer := range g.Laps().Racers {
 			for _, lap := range racer.Laps {
 				require.True(t, lap.Ms == nil || *lap.Ms >= 0)
 				for _, split := range lap.Splits {
@@ -151,7 +151,7 @@ func requireReplaysAlone(t *testing.T, live *rig, recording journal) {
 		replayed.send(string(d.Data))
 	}
 	replayed.Close()
-	want, got := live.Results(live.Run(), nil), replayed.Results(replayed.Run(), nil)
+	want, got := live.Results(live.Run()), replayed.Results(replayed.Run())
 	got.Race.Run = want.Race.Run
 	require.Equal(t, want, got)
 }

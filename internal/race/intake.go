@@ -34,6 +34,19 @@ type identity struct {
 	isSeq bool
 }
 
+func identify(f *frame.Frame, fingerprint uint64) identity {
+	if seq, numbered := f.Seq.Get(); numbered {
+		return identity{uint64(seq), true}
+	}
+	return identity{value: fingerprint}
+}
+
+// has reports whether a frame is among the recent ones.
+func (in *intake) has(f *frame.Frame, fingerprint uint64) bool {
+	_, ok := in.seen[identify(f, fingerprint)]
+	return ok
+}
+
 // arrival is how a frame came, relative to those before it.
 type arrival struct {
 	at time.Time
@@ -49,11 +62,8 @@ func (in *intake) admit(f *frame.Frame, at time.Time, fingerprint uint64, r *run
 	in.heard = at
 	a := arrival{at: at, deliberate: silent}
 
-	id := identity{value: fingerprint}
+	id := identify(f, fingerprint)
 	seq, numbered := f.Seq.Get()
-	if numbered {
-		id = identity{uint64(seq), true}
-	}
 	if a.original, a.duplicate = in.repeats(id, at); a.duplicate || !numbered {
 		return a
 	}
@@ -93,6 +103,8 @@ const (
 	onward step = iota
 	rewind
 	leap
+	// renamed is a frame with a new race_id.
+	renamed
 )
 
 func (r *run) classify(f *frame.Frame, a arrival) step {
@@ -104,7 +116,7 @@ func (r *run) classify(f *frame.Frame, a arrival) step {
 	case f.T < r.clock.sent && a.deliberate:
 		t := r.clock.raceTime(f.T)
 		for i := range f.Samples {
-			if rc := r.byID[f.Samples[i].ID]; rc != nil && t < rc.newest {
+			if rc := r.byID[f.Samples[i].ID]; rc != nil && t < rc.member.HeardAt() {
 				return rewind
 			}
 		}
@@ -112,12 +124,14 @@ func (r *run) classify(f *frame.Frame, a arrival) step {
 	return onward
 }
 
-// held is a rewind or a leap that waits to be confirmed, so that one stray
-// datagram cannot destroy a race.
+// held is a rewind, a leap or a new race_id that waits to be confirmed, so that
+// one stray datagram cannot destroy a race.
 type held struct {
 	frame *frame.Frame
 	at    time.Time
 	step  step
+	// intake is that of the race which a new race_id would begin.
+	intake intake
 }
 
 // confirmedBy reports whether the next frame goes on from the held one rather

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -136,9 +137,9 @@ func TestClassesAreTimedWithinThemselves(t *testing.T) {
 
 func TestARosterCanSetClasses(t *testing.T) {
 	g := newRig(t)
+	g.Feed = feed.New("test", func(id *state.Identity) { id.Class = "class " + id.ID })
 	g.drive(0, 5000, a, b)
-	m := g.Snapshot(g.now, 0, func(id *state.Identity) { id.Class = "class " + id.ID })
-	assert.Equal(t, 1, m.Standings[1].ClassPos)
+	assert.Equal(t, 1, g.row("b").ClassPos)
 }
 
 func TestOutsideARaceOrderIsByBestLap(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/standings"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
@@ -13,20 +14,14 @@ import (
 // two cars side by side raise none.
 const placeHolds = time.Second
 
-// places watches the order for changes that hold.
+// places is the order, and the changes in it that have not yet held for long
+// enough. Its lists are never changed in place, so that a rewind can restore it.
 type places struct {
-	// order is the last one seen, of those racers that had anything to be ordered by.
-	order, scratch []*standings.Racer
-	// pending has the passes that have not held for long enough, oldest first.
-	// One that is missing from open has been reversed.
-	pending []*pass
-	open    map[pair]*pass
-
-	leader, challenger *standings.Racer
-	challengerSince    time.Duration
-	// comparedAt is the instant at which the field was last compared.
-	comparedAt  time.Duration
-	reviewedFor moment
+	// order has those racers that had anything to be ordered by.
+	order []*standings.Racer
+	// passes are oldest first.
+	passes []pass
+	leads  []lead
 }
 
 // pair is a racer and the one that it passed.
@@ -37,19 +32,33 @@ type pass struct {
 	since time.Duration
 }
 
+// lead is a pass for the lead of a class, or with no class of the whole field.
+type lead struct {
+	pass
+	class string
+}
+
+// review is what the last look at the order saw.
+type review struct {
+	moment
+	// comparedAt is the instant at which the field was compared.
+	comparedAt time.Duration
+	scratch    []*standings.Racer
+}
+
 // awaitsSamples reports whether the field is still compared where it last was,
 // because some racer has yet to reach the present instant.
 func (r *run) awaitsSamples() bool {
-	return r.places.comparedAt < r.clock.now && r.places.comparedAt == r.field.SharedInstant()
+	return r.reviewed.comparedAt < r.clock.now && r.reviewed.comparedAt == r.field.SharedInstant()
 }
 
 // hasHeld reports whether a change of place has lasted long enough. Time for
 // which some racer's samples are still on their way does not count.
-func (r *run) hasHeld(since time.Duration) bool {
-	if r.clock.now-r.places.comparedAt < placeHolds {
-		return r.places.comparedAt-since >= placeHolds
+func (r *run) hasHeld(x pass) bool {
+	if r.clock.now-r.reviewed.comparedAt < placeHolds {
+		return r.reviewed.comparedAt-x.since >= placeHolds
 	}
-	return r.clock.now-since >= placeHolds
+	return r.clock.now-x.since >= placeHolds
 }
 
 // review orders the field after a frame and raises the events that follow from that.
@@ -57,119 +66,132 @@ func (r *run) review() {
 	if !r.start.started {
 		return
 	}
-	if !r.start.countdown && r.start.onGrid(r.clock.now) {
-		r.noteGrid()
-	}
-	order := r.field.Order(r.clock.now)
-	for i, member := range order {
-		r.announceStatus(member, i+1)
-	}
-
-	p := &r.places
-	p.comparedAt = r.field.SharedInstant()
-	now := p.scratch[:0]
-	for _, member := range order {
-		if member.Comparable() {
-			now = append(now, member.Racer)
+	r.noteGrid()
+	order, now := r.field.Order(r.clock.now), r.reviewed.scratch[:0]
+	for _, s := range order {
+		if r.announceStatus(s); r.field.Comparable(s) {
+			now = append(now, s.Racer)
 		}
 	}
-	if r.isRace() && !slices.Equal(now, p.order) {
-		r.notePasses(now)
-	}
-	p.order, p.scratch = now, p.order
-	r.announcePasses(order)
-	r.announceLeader()
-}
+	r.reviewed.comparedAt, r.reviewed.scratch = r.field.SharedInstant(), now
 
-func (r *run) announceStatus(member *standings.Standing, pos int) {
-	status := member.Status
-	rc := r.byID[member.ID]
-	if status == rc.announced {
+	p := r.places.Now
+	reordered := !slices.Equal(now, p.order)
+	due := (len(p.passes) > 0 && r.hasHeld(p.passes[0])) || slices.ContainsFunc(p.leads, func(l lead) bool { return r.hasHeld(l.pass) })
+	if !reordered && !due {
 		return
 	}
-	rc.announced = status
-	switch finish, _ := r.field.Finish(rc.member); {
-	// How a racer stood when it was first heard of is not news.
-	case status == frame.Racing || rc.since == r.clock.now:
-	case status == frame.Finished:
-		event := state.Event{Type: state.EventFinished, ID: rc.id, Pos: pos}
-		if total, ok := r.field.FinishTime(member.Racer); ok {
-			event.Ms = state.Ms(total)
+	classes := r.classes()
+	if reordered {
+		if r.isRace() {
+			p.passes = r.withPasses(p.passes, p.order, now)
 		}
-		r.raise(finish.At, event)
-	case status == frame.Disqualified:
-		r.raise(r.clock.now, state.Event{Type: state.EventRetired, ID: rc.id, Status: string(status)})
-	default:
-		r.raise(r.clock.now, state.Event{Type: state.EventRetired, ID: rc.id})
+		p.leads, p.order = r.withLeads(p.leads, p.order, now, classes), slices.Clone(now)
 	}
+	for ; len(p.passes) > 0 && r.hasHeld(p.passes[0]); p.passes = p.passes[1:] {
+		r.announcePass(p.passes[0], order, classes)
+	}
+	p.leads = r.announceLeads(p.leads, order, classes)
+	r.places.Set(r.clock.now, p)
+	r.places.Keep(limits.Places / (1 + len(p.order) + len(p.passes)))
 }
 
-// notePasses finds each pair that has changed places since the last order.
-func (r *run) notePasses(now []*standings.Racer) {
-	p := &r.places
-	if p.open == nil {
-		p.open = map[pair]*pass{}
-	}
-	was := make(map[*standings.Racer]int, len(p.order))
-	for i, member := range p.order {
+// withPasses adds each pair that has changed places between two orders. A pair
+// that has changed back is dropped.
+func (r *run) withPasses(passes []pass, before, now []*standings.Racer) []pass {
+	was := make(map[*standings.Racer]int, len(before))
+	for i, member := range before {
 		was[member] = i
 	}
 	// An insertion sort back into the old order swaps exactly those pairs.
+	var swaps []pair
+	isNew := map[pair]bool{}
 	undo := slices.DeleteFunc(slices.Clone(now), func(m *standings.Racer) bool { _, known := was[m]; return !known })
 	for i := 1; i < len(undo); i++ {
 		for j := i; j > 0 && was[undo[j-1]] > was[undo[j]]; j-- {
-			r.notePass(undo[j-1], undo[j])
+			x := pair{undo[j-1], undo[j]}
+			swaps, isNew[x] = append(swaps, x), true
 			undo[j-1], undo[j] = undo[j], undo[j-1]
 		}
 	}
-	if len(p.pending) > 2*len(p.open)+64 {
-		p.pending = slices.DeleteFunc(p.pending, func(x *pass) bool { return p.open[x.pair] != x })
+	passes = slices.DeleteFunc(slices.Clone(passes), func(x pass) bool {
+		reverse := pair{x.of, x.by}
+		reversed := isNew[reverse]
+		delete(isNew, reverse)
+		return reversed
+	})
+	for _, x := range swaps {
+		if isNew[x] {
+			passes = append(passes, pass{x, r.clock.now})
+		}
 	}
+	return passes
 }
 
-func (r *run) notePass(by, of *standings.Racer) {
-	p := &r.places
-	if reverse := (pair{of, by}); p.open[reverse] != nil {
-		delete(p.open, reverse)
+// withLeads notes who has come to the front of the field, and of each class, between two orders.
+func (r *run) withLeads(leads []lead, before, now []*standings.Racer, classes classes) []lead {
+	leads = slices.Clone(leads)
+	note := func(class string, first *standings.Racer) {
+		i := slices.IndexFunc(before, func(m *standings.Racer) bool { return class == "" || classes[m] == class })
+		if i < 0 || before[i] == first {
+			return
+		}
+		leader := before[i]
+		if k := slices.IndexFunc(leads, func(l lead) bool { return l.class == class }); k >= 0 {
+			leader = leads[k].of
+			leads = slices.Delete(leads, k, k+1)
+		}
+		// A race's first leader is whoever is in front once the whole field has been heard.
+		if first != leader && (!r.isRace() || slices.Contains(before, first)) {
+			leads = append(leads, lead{pass{pair{first, leader}, r.clock.now}, class})
+		}
+	}
+	led := map[string]bool{"": true}
+	for i, member := range now {
+		if i == 0 {
+			note("", member)
+		}
+		if class := classes[member]; !led[class] {
+			led[class] = true
+			note(class, member)
+		}
+	}
+	return leads
+}
+
+func (r *run) announcePass(x pass, order []*standings.Standing, classes classes) {
+	pos, classPos := position(order, classes, x.by)
+	lost, _ := position(order, classes, x.of)
+	if pos == 0 || lost == 0 {
 		return
 	}
-	x := &pass{pair{by, of}, r.clock.now}
-	p.open[x.pair], p.pending = x, append(p.pending, x)
-}
-
-func (r *run) announcePasses(order []*standings.Standing) {
-	p := &r.places
-	for len(p.pending) > 0 && r.hasHeld(p.pending[0].since) {
-		x := p.pending[0]
-		if p.pending = p.pending[1:]; p.open[x.pair] != x {
-			continue
+	// Driving past a car that is parked, silent or in the pits is no overtake, and nor is being towed past one.
+	for _, member := range []*standings.Racer{x.by, x.of} {
+		if at, towed := r.byID[member.ID].towedAt.Get(); towed && at >= x.since-placeHolds {
+			return
 		}
-		delete(p.open, x.pair)
-		// Driving past a car that is parked, silent or in the pits is no overtake.
-		place := func(member *standings.Racer) int {
-			return slices.IndexFunc(order, func(s *standings.Standing) bool { return s.Racer == member })
-		}
-		if order[place(x.of)].Status == frame.Racing && !x.of.Facts().Pit.Value() && (!x.of.Laps.HasDist() || x.of.Laps.Newest().At >= x.since) {
-			r.raise(x.since, state.Event{Type: state.EventOvertake, ID: x.by.ID, Passed: x.of.ID, Pos: place(x.by) + 1})
-		}
+	}
+	if order[lost-1].Status == frame.Racing && !x.of.Facts().InPit && !order[lost-1].Silent(x.since) {
+		r.raise(x.since, state.Event{Type: state.EventOvertake, ID: x.by.ID, Passed: x.of.ID, Pos: pos, Class: classes[x.by], ClassPos: classPos})
 	}
 }
 
-func (r *run) announceLeader() {
-	p := &r.places
-	if len(p.order) == 0 {
-		return
+// announceLeads raises the changes of lead that have held, and returns the rest.
+func (r *run) announceLeads(leads []lead, order []*standings.Standing, classes classes) (rest []lead) {
+	for _, l := range leads {
+		ofField := func(other lead) bool { return other.class == "" && other.by == l.by }
+		switch {
+		case !r.hasHeld(l.pass):
+			rest = append(rest, l)
+		case l.class != "" && slices.ContainsFunc(leads, func(other lead) bool { return ofField(other) && r.hasHeld(other.pass) }):
+			// The event for the whole field tells of the class too.
+		default:
+			e := state.Event{Type: state.EventLeadChange, ID: l.by.ID, Passed: l.of.ID, Class: classes[l.by], ClassOnly: l.class != ""}
+			if e.Class != "" {
+				e.Pos, e.ClassPos = position(order, classes, l.by)
+			}
+			r.raise(l.since, e)
+		}
 	}
-	first := p.order[0]
-	// The first leader is whoever is in front once the whole field has been heard.
-	if p.leader == nil || (r.byID[first.ID].since == r.clock.now && r.isRace()) {
-		p.leader = first
-	}
-	if first != p.challenger {
-		p.challenger, p.challengerSince = first, r.clock.now
-	}
-	if first != p.leader && r.hasHeld(p.challengerSince) {
-		r.raise(p.challengerSince, state.Event{Type: state.EventLeadChange, ID: first.ID, Passed: p.leader.ID})
-		p.leader = first
-	}
+	return rest
 }

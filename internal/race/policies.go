@@ -1,10 +1,10 @@
 package race
 
 import (
-	"slices"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/laps"
 	"github.com/racefeedd/racefeedd/internal/state"
 	"github.com/racefeedd/racefeedd/internal/telemetry"
 )
@@ -16,8 +16,16 @@ const spinsApart = time.Second
 // verdict if the guard ran.
 func (r *run) stepPolicies(e *entry, t time.Duration, dtMillis frame.Opt[float64]) (telemetry.Verdict, bool) {
 	rc, motion := e.racer, &e.sample.Motion
-	racing := r.racing(rc, t)
-	r.stepPenalties(e, t, racing)
+	// Whatever ended a racer's race may be taken back, so it is charged and timed
+	// for a while longer. Nothing after its end is shown.
+	underWay := r.start.started && t >= 0
+	counts := underWay && (r.clock.phase == frame.Running || r.clock.phase == frame.Ended) && rc.member.Followed(t)
+	if i := rc.interrupted; i != nil && !i.sample.Has() && e.moved && t == i.at {
+		i.sample = frame.Some(*e.sample)
+	} else if i != nil && !e.moved && e.sample.Dist.Has() {
+		rc.interrupted = nil
+	}
+	r.stepPenalties(e, t, counts)
 	if e.previous.Has() && rc.member.Facts().Recoveries > e.recoveries {
 		rc.launch.Invalidate()
 		rc.breakGuard()
@@ -29,16 +37,23 @@ func (r *run) stepPolicies(e *entry, t time.Duration, dtMillis frame.Opt[float64
 	if r.start.started && !r.start.countdown {
 		rc.launch.Invalidate()
 	}
-	if !racing {
+	if counts {
+		rc.launch.Observe(t, motion)
+	}
+	if !underWay || r.clock.phase != frame.Running || !rc.member.Driving() {
 		rc.guard.Arm(motion)
 		rc.breakGuard()
 		return telemetry.Verdict{}, false
 	}
-	rc.launch.Observe(t, motion)
 
 	v, ran := rc.guard.Observe(t, dtMillis, motion)
 	if ran {
 		rc.verdict = frame.Some(v)
+	}
+	if v.Clamped && !rc.clamped {
+		rc.clamped = true
+		r.series.report(frame.Problemf(frame.OutOfRange,
+			"racer %q: a control was outside its range and was brought into it; send throttle and brake from 0 to 1, and steer from -1 to 1", rc.id))
 	}
 	if v.Risky() {
 		if last, slid := rc.slidAt.Get(); !slid || t-last >= spinsApart {
@@ -49,70 +64,63 @@ func (r *run) stepPolicies(e *entry, t time.Duration, dtMillis frame.Opt[float64
 	return v, ran
 }
 
-func (r *run) stepPenalties(e *entry, t time.Duration, racing bool) {
+func (r *run) stepPenalties(e *entry, t time.Duration, chargeable bool) {
 	rc := e.racer
 	step, usual := t-e.previous.Or(t), rc.step
 	if step > 0 {
 		rc.step = step
 	}
-	if charge := rc.member.Laps.Charges.Observe(t, e.sample.Penalty, e.sample.PenaltyCount, racing); charge > 0 {
-		r.raise(t, state.Event{Type: state.EventPenalty, ID: rc.id, Ms: state.Ms(charge)})
+	if charge := r.charge(rc, e.sample, t, chargeable); charge > 0 {
 		if usual > 0 && 2*usual < charge && step >= charge && step-charge <= 2*usual {
 			r.series.report(frame.Problemf(frame.ClockJump,
 				"racer %q: t_ms jumped by the %d ms that penalty_ms rose, so the penalty counts twice; subtract penalty_ms from t_ms",
 				rc.id, state.Ms(charge)))
 		}
 	}
-	if rise := rc.member.Facts().FinishPenalty - e.finishPenalty; rise > 0 && e.previous.Has() && r.start.started {
+	total := rc.member.Facts().FinishPenalty
+	if rise := total - e.finishPenalty; rise > 0 && e.previous.Has() && r.start.started {
 		r.raise(t, state.Event{Type: state.EventPenalty, ID: rc.id, Ms: state.Ms(rise), AtFinish: true})
+	} else if rise < 0 {
+		r.series.events.withdrawPenalties(rc.id, state.Ms(total), r.clock.now)
 	}
 }
 
-// announceLaps raises an event for each lap that a frame has completed.
-func (r *run) announceLaps() {
-	if r.places.reviewedFor.revision == r.field.Revision() {
+func (r *run) charge(rc *racer, s *frame.Sample, t time.Duration, chargeable bool) time.Duration {
+	charge := rc.member.Laps.Charges.Observe(t, s.Penalty, s.PenaltyCount, chargeable)
+	if charge > 0 {
+		r.raise(t, state.Event{Type: state.EventPenalty, ID: rc.id, Ms: state.Ms(charge)})
+	}
+	return charge
+}
+
+// interruption is how a racer's policies stood when the race stopped running.
+// If the car moved in that instant and the next is running again, the phase was
+// a stray, and the sample counts after all.
+type interruption struct {
+	at      time.Duration
+	launch  telemetry.Launch
+	charges laps.Charges
+	sample  frame.Opt[frame.Sample]
+}
+
+// changePhase tells a racer's policies that the race is entering a phase.
+func (r *run) changePhase(rc *racer, phase frame.Phase, clockMoved bool) {
+	i := rc.interrupted
+	if rc.interrupted = nil; phase == frame.Running {
+		if i != nil && i.sample.Has() && clockMoved {
+			sample := i.sample.Value()
+			rc.launch, rc.member.Laps.Charges = i.launch, i.charges
+			rc.launch.Observe(i.at, &sample.Motion)
+			r.charge(rc, &sample, i.at, true)
+		}
 		return
 	}
-	for _, rc := range r.racers {
-		if rc.announcedBest, _, _ = rc.member.BestLap(); r.field.LapsDriven(rc.member) <= rc.announcedLap {
-			continue
+	if phase != frame.Ended {
+		if r.clock.phase == frame.Running && clockMoved && r.start.started && rc.member.Driving() {
+			rc.interrupted = &interruption{at: r.clock.now, launch: rc.launch, charges: rc.member.Laps.Charges}
 		}
-		for lap := range rc.member.Laps.TimedFrom(rc.announcedLap) {
-			// An untimed first entry is where the racer was found, not a lap.
-			if !lap.Line || lap.Lap <= rc.announcedLap || (!lap.Timed && lap.Crossing == rc.member.Laps.Crossings()[0]) {
-				continue
-			}
-			rc.announcedLap = lap.Lap
-			event := state.Event{Type: state.EventLap, ID: rc.id, Lap: lap.Lap, Ms: state.Ms(lap.LapTime.Value())}
-			r.raise(lap.At, event)
-			beats := func(other *racer) bool {
-				return other != rc && other.announcedBest > 0 && other.announcedBest <= rc.announcedBest
-			}
-			if rc.member.Laps.Times().Best.Value().Lap == lap.Lap && !slices.ContainsFunc(r.racers, beats) {
-				event.Type = state.EventFastestLap
-				r.raise(lap.At, event)
-			}
-		}
+		rc.launch.Pause()
 	}
-}
-
-// fastest returns who holds the fastest lap: of equal times, the earlier.
-func (r *run) fastest() (holder *racer) {
-	var best, setAt time.Duration
-	for _, rc := range r.racers {
-		if lap, at, ok := rc.member.BestLap(); ok && (holder == nil || lap < best || (lap == best && at < setAt)) {
-			holder, best, setAt = rc, lap, at
-		}
-	}
-	return holder
-}
-
-// interrupt tells a racer's policies that the race has entered a phase.
-func (rc *racer) interrupt(phase frame.Phase) {
-	if phase == frame.Running {
-		return
-	}
-	rc.launch.Pause()
 	rc.breakGuard()
 	if rc.rival.Break(); phase != frame.Paused {
 		rc.watch(nil)

@@ -78,13 +78,14 @@ func TestAWholeLapStepThatLastsIsReal(t *testing.T) {
 	assert.Equal(t, 2.07, *g.row("a").Dist)
 }
 
-func TestATowMovesTheOrderButSetsNoTimes(t *testing.T) {
+func TestATowSetsNoTimes(t *testing.T) {
 	g := newRig(t)
 	towed := steady("b", 30_000, -7000)
 	g.drive(0, 8000, a, b)
 	g.drive(8100, 8100, a, towed)
-	assert.Equal(t, "b a", g.order())
+	assert.Equal(t, "a b", g.order())
 	g.drive(8200, 24_000, a, towed)
+	assert.Equal(t, "b a", g.order())
 	assert.Equal(t, []int{absent, absent, 10_000}, g.splits("b"))
 	assert.Zero(t, g.row("b").BestLapMs)
 	g.drive(24_100, 54_000, a, towed)

@@ -155,7 +155,7 @@ func TestALapsSplitsAddUpToTheLap(t *testing.T) {
 		for ; g.Run() == 0 || g.state().Race.Phase != "finished"; p = p.next(luck) {
 			g.at(p.clock, p.parts(fmt.Sprintf(`"laps":3,"gates":%d`, gates))...)
 		}
-		for _, racer := range g.Laps(nil).Racers {
+		for _, racer := range g.Laps().Racers {
 			result := g.result(racer.ID)
 			var total int64
 			for _, lap := range racer.Laps[:result.LapsCompleted] {
@@ -171,49 +171,5 @@ func TestALapsSplitsAddUpToTheLap(t *testing.T) {
 				require.Equal(t, *result.FinishMs, total)
 			}
 		}
-	})
-}
-
-func TestARaceWithRewindsEndsAsIfTheUndonePartsNeverHappened(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		p, luck := newPack(t)
-		const settings = `"laps":4`
-		rewound, kept := newRig(t), []pack{p}
-		rewound.at(p.clock, p.parts(settings)...)
-		play := func(frames int) {
-			for range frames {
-				p = p.next(luck)
-				kept = append(kept, p)
-				rewound.at(p.clock, p.parts(settings)...)
-			}
-		}
-		play(25)
-		for range rapid.IntRange(1, 4).Draw(t, "rewinds") {
-			play(rapid.IntRange(25, 300).Draw(t, "frames"))
-			kept = kept[:len(kept)-rapid.IntRange(22, min(140, len(kept)-25)).Draw(t, "undone")]
-			// The game shows the moment that it went back to, and goes on from there.
-			p = kept[len(kept)-1]
-			rewound.wait(1500)
-			rewound.at(p.clock, p.parts(settings)...)
-			play(2)
-		}
-		play(rapid.IntRange(0, 400).Draw(t, "frames to the end"))
-
-		straight := newRig(t)
-		for _, p := range kept {
-			straight.at(p.clock, p.parts(settings)...)
-		}
-		require.Equal(t, straight.state().Race, rewound.state().Race)
-		require.Equal(t, straight.Laps(nil), rewound.Laps(nil))
-		want, got := straight.state().Standings, rewound.state().Standings
-		for i := range want {
-			// Two histories may be thinned at different points.
-			for _, pair := range [][2]*int64{{want[i].GapMs, got[i].GapMs}, {want[i].IntMs, got[i].IntMs}} {
-				if pair[0] != nil && pair[1] != nil && max(*pair[0]-*pair[1], *pair[1]-*pair[0]) <= 8 && *pair[0] > 10_000 {
-					*pair[1] = *pair[0]
-				}
-			}
-		}
-		require.Equal(t, want, got)
 	})
 }

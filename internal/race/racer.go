@@ -1,6 +1,7 @@
 package race
 
 import (
+	"slices"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
@@ -9,33 +10,48 @@ import (
 	"github.com/racefeedd/racefeedd/internal/standings"
 	"github.com/racefeedd/racefeedd/internal/state"
 	"github.com/racefeedd/racefeedd/internal/telemetry"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
+// goneAfter is how long a racer must be unheard to give way to a newcomer when the field is full.
+const goneAfter = time.Minute
+
 // racer is what a race keeps beside a member of its field: how it is shown,
-// when it was heard, and its policies.
+// how its distance is mended, and its policies.
 type racer struct {
 	id      string
 	member  *standings.Racer
 	display *frame.Display
-	grid    int
-	// since and newest are the times of its first and latest samples, step is
-	// the interval before the latest, and seq is that one's frame's.
-	since, newest, step time.Duration
-	seq                 int64
-	sampled             bool
-	unwrap              laps.Unwrapper
-	fellAt              frame.Opt[time.Duration]
+	tyre    timeline.Log[frame.Opt[string]]
+	// step is the interval before its latest sample, and seq is that one's frame's.
+	step    time.Duration
+	seq     int64
+	sampled bool
+
+	// sentDist is its latest distance as sent, and slot the one on the grid.
+	sentDist, slot frame.Opt[float64]
+	grid           int
+	// behindLine says that it started short of the line with a reading just under
+	// 1, on a grid that had others just over 0, and that the reading has yet to wrap.
+	behindLine timeline.Log[bool]
+	unwrap     laps.Unwrapper
+	fellAt     frame.Opt[time.Duration]
+	// towedAt is its latest sample at which it was, or had just been, on a tow.
+	towedAt frame.Opt[time.Duration]
 
 	launch  telemetry.Launch
 	guard   telemetry.Guard
 	verdict frame.Opt[telemetry.Verdict]
 	slidAt  frame.Opt[time.Duration]
+	// clamped says that a control out of range has been reported.
+	clamped bool
+	// interrupted is set while one instant of a pause may yet turn out to be a stray.
+	interrupted *interruption
 	rivalry
 
-	// These are what events have said so far.
-	announced     frame.Status
-	announcedLap  int
-	announcedBest time.Duration
+	told timeline.Log[told]
+	// toldBest is its best lap when laps were last announced.
+	toldBest time.Duration
 }
 
 // entry is a sample with its racer.
@@ -46,71 +62,94 @@ type entry struct {
 	previous      frame.Opt[time.Duration]
 	finishPenalty time.Duration
 	recoveries    int
+	// moved says that the sample has a new distance.
+	moved bool
 }
 
-// racing reports whether a racer's sample at t is one of a car in the race.
-func (r *run) racing(rc *racer, t time.Duration) bool {
-	return r.start.started && t >= 0 && r.clock.phase == frame.Running && r.field.Driving(rc.member)
-}
-
-// enter finds or adds a sample's racer and takes what the sample says of it.
-// It reports false for a sample that is out of date or over a limit.
-func (r *run) enter(f *frame.Frame, s *frame.Sample, t time.Duration, late bool) (entry, bool) {
-	rc := r.byID[s.ID]
-	if rc == nil {
-		if rc = r.add(s.ID, t); rc == nil {
-			return entry{}, false
+// admit adds a racer that is not in the field yet, if there is room.
+func (r *run) admit(id string, t time.Duration) {
+	if r.byID[id] != nil {
+		return
+	}
+	gates := len(r.field.Course().Gates)
+	if n := len(r.racers) + 1; n > limits.Racers || n*gates > limits.RacerGates {
+		gone := r.field.WorstPlaced(r.clock.now, t-goneAfter)
+		switch {
+		case gone != nil:
+			r.remove(r.byID[gone.ID])
+		case n > limits.Racers:
+			r.series.report(frame.Problemf(frame.TooManyRacers, "racer %q: the field is at its limit of %d racers", id, limits.Racers))
+			return
+		default:
+			r.series.report(frame.Problemf(frame.TooManyGates,
+				"racer %q: with %d gates the field is at its limit of %d racers times gates; send fewer gates", id, gates, limits.RacerGates))
+			return
 		}
 	}
-	if t < rc.newest || (late && t == rc.newest && f.Seq.Value() < rc.seq) {
+	rc := &racer{id: id, member: r.field.Add(id, t), display: r.series.memory.display(id)}
+	rc.tyre.Now, rc.told.Now.status = rc.display.Tyre, frame.Racing
+	r.racers, r.byID[id] = append(r.racers, rc), rc
+	if r.start.started {
+		r.field.Expect(rc.member)
+	}
+}
+
+func (r *run) remove(gone *racer) {
+	r.field.Remove(gone.member)
+	delete(r.byID, gone.id)
+	r.racers = slices.DeleteFunc(r.racers, func(rc *racer) bool { return rc == gone })
+	for _, rc := range r.racers {
+		if rc.watching == gone {
+			rc.watch(nil)
+		}
+	}
+}
+
+// enter takes what a sample says of its racer. It reports false for a sample
+// that is out of date, or of a racer for whom there was no room.
+func (r *run) enter(f *frame.Frame, s *frame.Sample, t time.Duration, late bool) (entry, bool) {
+	rc := r.byID[s.ID]
+	if rc == nil || t < rc.member.HeardAt() || (late && t == rc.member.HeardAt() && f.Seq.Value() < rc.seq) {
 		return entry{}, false
 	}
 	facts := rc.member.Facts()
-	e := entry{racer: rc, sample: s, finishPenalty: facts.FinishPenalty, recoveries: facts.Recoveries}
+	e := entry{racer: rc, sample: s, finishPenalty: facts.FinishPenalty, recoveries: facts.Recoveries, moved: s.Dist.Has() && s.Dist != rc.sentDist}
 	if rc.sampled {
-		e.previous = frame.Some(rc.newest)
+		e.previous = frame.Some(rc.member.HeardAt())
 	}
-	rc.newest, rc.seq, rc.sampled = t, f.Seq.Value(), true
 	rc.display.Merge(&s.Display)
-	r.progress(&e, t)
-	return e, true
-}
+	timeline.Update(&rc.tyre, t, rc.display.Tyre)
 
-func (r *run) add(id string, t time.Duration) *racer {
-	switch n, gates := len(r.racers)+1, len(r.field.Course().Gates); {
-	case n > limits.Racers:
-		r.series.report(frame.Problemf(frame.TooManyRacers, "racer %q: the field is at its limit of %d racers", id, limits.Racers))
-		return nil
-	case n*gates > limits.RacerGates:
-		r.series.report(frame.Problemf(frame.TooManyGates,
-			"racer %q: with %d gates the field is at its limit of %d racers times gates; send fewer gates", id, gates, limits.RacerGates))
-		return nil
+	wasInPit := facts.InPit
+	_, wasTowed := rc.member.Laps.Towed()
+	r.progress(rc, s, t)
+	if _, towed := rc.member.Laps.Towed(); towed || wasTowed {
+		rc.towedAt = frame.Some(t)
 	}
-	rc := &racer{id: id, member: r.field.Add(id), display: r.series.memory.display(id), since: t, newest: t, announced: frame.Racing}
-	r.racers, r.byID[id] = append(r.racers, rc), rc
-	if r.start.started {
-		rc.member.Laps.Expect()
-	}
-	return rc
-}
-
-// progress hands a sample's facts, distance and gate to the field.
-func (r *run) progress(e *entry, t time.Duration) {
-	rc, s := e.racer, e.sample
-	step := standings.Step{
-		At: t, Facts: *rc.member.Facts(), Gate: s.Gate,
-		Started: r.start.started && t >= 0, Ended: r.clock.phase == frame.Ended && t > r.clock.endedAt,
-	}
-	step.Facts.Merge(s)
-	if pit := step.Facts.Pit.Value(); pit != rc.member.Facts().Pit.Value() && e.previous.Has() && r.start.started && r.field.Driving(rc.member) {
+	if inPit := facts.InPit; inPit != wasInPit && rc.sampled && r.start.started && rc.member.Followed(t) {
 		event := state.Event{Type: state.EventPitOut, ID: rc.id}
-		if pit {
+		if inPit {
 			event.Type = state.EventPitIn
-			step.Facts.Stops++
 		}
 		r.raise(t, event)
 	}
+	rc.seq, rc.sampled = f.Seq.Value(), true
+	return e, true
+}
+
+// progress hands a sample to the field, with its distance mended and its gate on the race clock.
+func (r *run) progress(rc *racer, s *frame.Sample, t time.Duration) {
+	step := standings.Step{
+		At: t, Sample: s, Gate: s.Gate, First: !rc.sampled,
+		Started: r.start.started && t >= 0, OnGrid: r.start.onGrid(t) && (!r.start.started || !rc.sampled), Idle: r.clock.idle > timeline.TakeBackWithin,
+	}
 	if dist, ok := r.usableDist(s, t); ok {
+		if rc.behindLine.Now && dist < rc.sentDist.Value()-0.5 {
+			rc.behindLine.Set(t, false)
+		}
+		if rc.sentDist = s.Dist; rc.behindLine.Now {
+			dist--
+		}
 		if !step.Started {
 			rc.unwrap = laps.Unwrapper{}
 		}
@@ -125,15 +164,32 @@ func (r *run) progress(e *entry, t time.Duration) {
 	}
 }
 
-// rewind undoes a racer's policies, once the field has undone its progress.
-func (rc *racer) rewind(course *laps.Course, to time.Duration, status frame.Status) {
-	rc.newest, rc.seq, rc.step = min(rc.newest, to), 0, 0
-	rc.unwrap, rc.fellAt, rc.slidAt = laps.Unwrapper{}, frame.Opt[time.Duration]{}, frame.Opt[time.Duration]{}
-	if p, ok := rc.member.Laps.Settled(); ok {
-		rc.unwrap.Next(course, p)
+// placeAgain starts a racer afresh from its latest distance, now that the grid
+// has shown on which side of the line that is.
+func (r *run) placeAgain(rc *racer) {
+	if rc.member.Laps.HasDist() {
+		r.field.Clear(rc.member)
+		rc.unwrap = laps.Unwrapper{}
+		r.progress(rc, &frame.Sample{Dist: rc.sentDist}, rc.member.HeardAt())
 	}
-	rc.announced, rc.announcedLap = status, rc.member.Laps.Completed()
-	rc.launch.Invalidate()
+}
+
+// rewind undoes a racer's policies, once the field has undone its progress.
+func (rc *racer) rewind(course *laps.Course, to time.Duration) {
+	var never frame.Opt[time.Duration]
+	rc.seq, rc.step, rc.interrupted = 0, 0, nil
+	rc.unwrap, rc.fellAt, rc.slidAt, rc.towedAt = laps.Unwrapper{}, never, never, never
+	rc.tyre.Rewind(to)
+	rc.told.Rewind(to)
+	rc.behindLine.Rewind(to)
+	rc.display.Tyre = rc.tyre.Now
+	if p, ok := rc.member.Laps.Settled(); ok {
+		p.Dist = rc.member.Laps.AsSent(p)
+		if rc.unwrap.Next(course, p); rc.behindLine.Now {
+			p.Dist++
+		}
+		rc.sentDist = frame.Some(p.Dist)
+	}
 	rc.breakGuard()
 	rc.rivalry = rivalry{}
 }

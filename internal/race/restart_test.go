@@ -70,7 +70,7 @@ func TestAShortStepBackIsARewindOnlyWhenItIsMeant(t *testing.T) {
 func TestANewRaceIDStartsAfresh(t *testing.T) {
 	g := newRig(t)
 	g.drive(0, 35_000, always(`"race_id":"one","track":"Old","laps":9`), steady("a", 30_000, 0, `"name":"Ann"`), b)
-	g.at(36_000, `"race_id":"two"`, car("a", 0))
+	g.drive(35_900, 36_000, always(`"race_id":"two"`), always(car("a", 0)))
 	m := g.state()
 	assert.Equal(t, state.Race{Run: 2, ID: "two", Kind: "race", Phase: "running", TMs: new(int64(36_000)), Lap: 1, Sectors: 3}, m.Race)
 	require.Len(t, m.Standings, 1)
@@ -82,11 +82,13 @@ func TestAStragglerDoesNotBringTheLastRaceBackForFiveSeconds(t *testing.T) {
 	g := newRig(t)
 	g.at(9000, `"race_id":1`, a(9000))
 	g.at(0, `"race_id":2`, b(0))
+	g.send(text(100, `"race_id":2`, b(100)))
 	g.wait(4999)
 	g.send(text(9100, `"race_id":1`, a(9100)))
 	assert.Equal(t, "b", g.order())
 	g.wait(1)
 	g.send(text(9200, `"race_id":1`, a(9200)))
+	g.send(text(9300, `"race_id":1`, a(9300)))
 	assert.Equal(t, 3, g.Run())
 }
 
@@ -163,15 +165,15 @@ func TestTheLastTenTimedRacesKeepTheirResults(t *testing.T) {
 			g.drive(0, 12_000, id, steady("a", float64(10_000+n), 0), steady("b", 30_000, 0))
 		}
 	}
-	g.at(0, `"race_id":"next"`, a(0))
+	g.drive(0, 100, always(`"race_id":"next"`), a)
 	var runs []int
 	for _, r := range g.Races() {
 		runs = append(runs, r.Run)
 	}
 	assert.Equal(t, []int{3, 4, 5, 6, 7, 8, 9, 10, 11, 13}, runs)
 	assert.Len(t, runs, limits.Races)
-	assert.Nil(t, g.Results(2, nil))
-	assert.Equal(t, 10_003, val(g.Results(3, nil).Results[0].FinishMs))
-	assert.Equal(t, "retired", g.Results(3, nil).Results[1].Status)
-	assert.Equal(t, 13, g.Results(0, nil).Race.Run)
+	assert.Nil(t, g.Results(2))
+	assert.Equal(t, 10_003, val(g.Results(3).Results[0].FinishMs))
+	assert.Equal(t, "retired", g.Results(3).Results[1].Status)
+	assert.Equal(t, 13, g.Results(0).Race.Run)
 }

@@ -23,53 +23,43 @@ func (s *Series) Races() []state.Race {
 
 // Results returns the classification of a run, or nil if it is not kept. Run 0
 // is the last race in which anything was timed, or failing that the present one.
-func (s *Series) Results(run int, rename Rename) *state.Results {
-	var results *state.Results
+func (s *Series) Results(run int) *state.Results {
 	switch i := slices.IndexFunc(s.archive, func(r *state.Results) bool { return r.Race.Run == run }); {
 	case s.run == nil:
 		return nil
 	case i >= 0:
-		results = s.archive[i]
+		return s.archive[i]
 	case run == 0 && len(s.archive) > 0 && !s.run.timed():
-		results = s.archive[len(s.archive)-1]
+		return s.archive[len(s.archive)-1]
 	case run == 0 || run == s.run.number:
-		results = s.run.results()
-	default:
-		return nil
+		return s.run.results()
 	}
-	// A roster can change after the race, and can set classes.
-	rows := slices.Clone(results.Results)
-	for i := range rows {
-		rows[i].Identity = rename.apply(rows[i].Identity)
-	}
-	for _, members := range classes(len(rows), func(i int) string { return rows[i].Class }) {
-		for k, i := range members {
-			rows[i].ClassPos = k + 1
-		}
-	}
-	return &state.Results{Race: results.Race, Results: rows}
+	return nil
 }
 
 func (r *run) results() *state.Results {
-	table := r.field.Table(r.clock.now)
-	results := &state.Results{Race: r.describe(table), Results: make([]state.Result, len(table))}
-	for i, st := range table {
-		rc := r.byID[st.ID]
-		best, _, _ := rc.member.BestLap()
-		theoretical, _ := rc.member.Laps.Times().BestsFrom(0)
+	t, grid := r.table(), r.grid()
+	results := &state.Results{Race: r.describe(t.rows), Results: make([]state.Result, len(t.rows))}
+	for i, st := range t.rows {
+		rc, class := r.byID[st.ID], &t.inClass[i]
+		best, _, _ := st.BestLap()
+		theoretical, _ := st.Laps.Times().BestsFrom(0)
 		row := state.Result{
-			Pos: i + 1, Identity: rc.identity(), Status: string(st.Status), LapsCompleted: r.field.LapsCompleted(rc.member),
+			Pos: i + 1, Identity: t.identities[i], Status: string(st.Status), LapsCompleted: st.LapsCompleted(),
 			FinishMs: r.finishMs(st), GapMs: millis(st.Gap), LapsDown: st.LapsDown, BestLapMs: state.Ms(best),
-			LapTimesMs: make([]*int64, r.field.LapsCompleted(rc.member)), Grid: rc.grid, Stops: rc.member.Facts().Stops,
+			ClassPos: class.pos, ClassGapMs: millis(class.Gap), ClassLapsDown: class.LapsDown,
+			LapTimesMs: make([]*int64, st.LapsCompleted()), Grid: grid[rc], Stops: st.Stops(),
 			TheoreticalMs: state.Ms(theoretical), Penalty: r.penalty(rc), Launch: r.launchOf(rc),
 		}
 		// A racer still on its way to the line is not a lap down for that.
 		if r.isRace() && st.Status != frame.Racing {
-			row.LapsDown = max(0, r.field.LapsCompleted(table[0].Racer)-row.LapsCompleted)
+			if row.LapsDown = max(0, t.rows[0].LapsCompleted()-row.LapsCompleted); class.leader != nil {
+				row.ClassLapsDown = max(0, class.leader.LapsCompleted()-row.LapsCompleted)
+			}
 		}
-		for t := range rc.member.Laps.TimedFrom(0) {
-			if t.Line && t.Lap > 0 && t.Lap <= len(row.LapTimesMs) {
-				row.LapTimesMs[t.Lap-1] = millis(t.LapTime)
+		for lap := range st.Laps.TimedFrom(0) {
+			if lap.Line && lap.Lap > 0 && lap.Lap <= len(row.LapTimesMs) {
+				row.LapTimesMs[lap.Lap-1] = millis(lap.LapTime)
 			}
 		}
 		results.Results[i] = row
@@ -78,7 +68,7 @@ func (r *run) results() *state.Results {
 }
 
 // Laps returns every racer's laps and splits in the present race.
-func (s *Series) Laps(rename Rename) *state.Laps {
+func (s *Series) Laps() *state.Laps {
 	r := s.run
 	if r == nil {
 		return state.NoLaps()
@@ -95,7 +85,7 @@ func (s *Series) Laps(rename Rename) *state.Laps {
 	all := &state.Laps{Race: r.describe(table), Racers: make([]state.RacerLaps, len(table))}
 	for i, st := range table {
 		rc := r.byID[st.ID]
-		all.Racers[i] = state.RacerLaps{Identity: rename.apply(rc.identity()), Laps: r.lapsOf(rc, firstAcross)}
+		all.Racers[i] = state.RacerLaps{Identity: r.identity(rc), Laps: r.lapsOf(rc, firstAcross)}
 	}
 	return all
 }
@@ -116,7 +106,7 @@ func (r *run) lapsOf(rc *racer, firstAcross map[int]time.Duration) []state.Lap {
 		if t.Line {
 			lap.Ms, lap.TMs, lap.PenaltyMs, lap.Invalid = millis(t.LapTime), new(state.Ms(t.At)), state.Ms(t.Penalty), t.LapVoid
 			if r.isRace() {
-				lap.GapMs = new(state.Ms(t.At) - state.Ms(firstAcross[t.Lap]))
+				lap.GapMs = new(state.Ms(rc.member.Behind(firstAcross[t.Lap].Round(time.Millisecond), t.At.Round(time.Millisecond))))
 			}
 		}
 	}

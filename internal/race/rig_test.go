@@ -31,7 +31,7 @@ type rig struct {
 	answer string
 }
 
-func newRig(t tester) *rig { return &rig{t: t, Feed: feed.New("test"), now: time.Unix(1e9, 0)} }
+func newRig(t tester) *rig { return &rig{t: t, Feed: feed.New("test", nil), now: time.Unix(1e9, 0)} }
 
 func (g *rig) wait(ms float64) { g.now = g.now.Add(frame.Millis(ms)) }
 
@@ -104,7 +104,7 @@ func (g *rig) drive(from, to float64, movers ...mover) {
 	}
 }
 
-func (g *rig) state() *state.Message { return g.Snapshot(g.now, race.EventsLinger, nil) }
+func (g *rig) state() *state.Message { return g.Snapshot(g.now, race.EventsLinger) }
 
 func (g *rig) row(id string) state.Row {
 	g.t.Helper()
@@ -138,7 +138,7 @@ func (g *rig) events(kind string) (events []state.Event) {
 
 func (g *rig) result(id string) state.Result {
 	g.t.Helper()
-	for _, row := range g.Results(g.Run(), nil).Results {
+	for _, row := range g.Results(g.Run()).Results {
 		if row.ID == id {
 			return row
 		}

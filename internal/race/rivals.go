@@ -53,11 +53,11 @@ func (r *run) stepRivals(t time.Duration) {
 		anyMoved = anyMoved || r.entries[i].racer.moved
 	}
 	located := r.locatedFor == r.momentAt(t) && t == r.clock.now
-	if anyMoved && r.clock.phase == frame.Running && r.start.started && r.settings.Kind.Value() != frame.TimeAttack {
+	if anyMoved && r.clock.phase == frame.Running && r.start.started && r.field.Rules().Kind != frame.TimeAttack {
 		for _, rc := range r.racers {
 			if rc.moved || !located {
 				rc.around = frame.Opt[telemetry.Fix]{}
-				if fix, ok := rc.path.Around(t); ok && r.field.Driving(rc.member) {
+				if fix, ok := rc.path.Around(t); ok && rc.member.Driving() {
 					rc.around = frame.Some(fix)
 				}
 			}

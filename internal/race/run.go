@@ -7,6 +7,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/standings"
 	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 // run is one race.
@@ -20,7 +21,9 @@ type run struct {
 	field  *standings.Field
 	racers []*racer
 	byID   map[string]*racer
-	places places
+	places timeline.Log[places]
+	// reviewed is what the last review of the order saw.
+	reviewed review
 	// locatedFor is when every racer's position was last worked out for choosing rivals.
 	locatedFor moment
 	// entries is scratch space for the frame being applied.
@@ -43,15 +46,15 @@ func (r *run) momentAt(t time.Duration) moment {
 
 func newRun(s *Series, number int, t time.Duration, at time.Time, regrid bool) *run {
 	r := &run{
-		series: s, number: number, field: standings.NewField(), byID: map[string]*racer{},
+		series: s, number: number, byID: map[string]*racer{},
 		settings: settings{Settings: s.memory.settings, sentAt: t},
 		clock:    clock{sent: t, now: t, arrived: at}, start: start{watchedSince: t},
 	}
 	if regrid {
 		r.start.regridAt = frame.Some(t)
 	}
-	r.settings.flags.Now = r.settings.TrackStatus
-	r.configure()
+	r.settings.flags.Now = flags{r.settings.TrackStatus, r.settings.Focus}
+	r.field = standings.NewField(t, r.rules(), r.course())
 	return r
 }
 
@@ -63,7 +66,11 @@ func (r *run) apply(f *frame.Frame, at time.Time, late bool) (rows []state.Answe
 	}
 	t := r.clock.raceTime(f.T)
 	r.takeSettings(f, t)
-	r.watchStart(f, t)
+	r.watchStart(t)
+	for i := range f.Samples {
+		r.admit(f.Samples[i].ID, t)
+	}
+	r.readGrid(f, t)
 
 	// Progress comes first for everyone, because one racer's crossing can
 	// finish another, and the policies only run for those still racing.
@@ -73,6 +80,9 @@ func (r *run) apply(f *frame.Frame, at time.Time, late bool) (rows []state.Answe
 			r.entries = append(r.entries, e)
 		}
 	}
+	if since, ok := r.field.TakenBack(); ok {
+		r.retell(since - 1)
+	}
 	r.announceLaps()
 	for i := range r.entries {
 		e := &r.entries[i]
@@ -81,34 +91,43 @@ func (r *run) apply(f *frame.Frame, at time.Time, late bool) (rows []state.Answe
 		}
 	}
 	r.stepRivals(t)
-	if now := r.momentAt(t); now != r.places.reviewedFor || !r.awaitsSamples() {
+	if now := r.momentAt(t); now != r.reviewed.moment || !r.awaitsSamples() {
 		r.review()
-		r.places.reviewedFor = now
+		r.reviewed.moment = now
 	}
 	clear(r.entries)
 	return rows
 }
 
-// rewind undoes everything measured after a time on the sender's clock.
+// rewind takes the race back to a time on the sender's clock, as a flashback does.
 func (r *run) rewind(sent time.Duration) {
 	from := state.Ms(r.clock.now)
+	r.undo(sent)
+	for _, rc := range r.racers {
+		rc.launch.Invalidate()
+	}
+	r.raise(r.clock.now, state.Event{Type: state.EventRewind, FromMs: &from})
+}
+
+// undo forgets everything measured after a time on the sender's clock.
+func (r *run) undo(sent time.Duration) {
 	r.clock.rewind(sent)
 	to := r.clock.now
-	r.racers = slices.DeleteFunc(r.racers, func(rc *racer) bool {
-		if rc.since > to {
-			r.field.Remove(rc.member)
-			delete(r.byID, rc.id)
+	for _, rc := range slices.Clone(r.racers) {
+		if rc.member.Since() > to {
+			r.remove(rc)
 		}
-		return rc.since > to
-	})
-	r.field.Rewind(to)
-	r.rewindSettings()
-	for _, st := range r.field.Order(to) {
-		r.byID[st.ID].rewind(r.field.Course(), to, st.Status)
 	}
-	r.places = places{}
+	r.field.Rewind(to)
+	r.field.End(r.clock.end.Now.at)
+	r.field.TakenBack()
+	r.rewindSettings()
+	for _, rc := range r.racers {
+		rc.rewind(r.field.Course(), to)
+	}
+	r.places.Rewind(to)
+	r.reviewed = review{}
 	r.series.events.rewind(to)
-	r.raise(to, state.Event{Type: state.EventRewind, FromMs: &from})
 }
 
 // close retires whoever is unfinished after the flag.
@@ -126,6 +145,6 @@ func (r *run) timed() bool {
 	return slices.ContainsFunc(r.racers, func(rc *racer) bool {
 		_, finished := r.field.FinishTime(rc.member)
 		_, _, hasBest := rc.member.BestLap()
-		return rc.member.Laps.Times().Timed() || finished || hasBest
+		return !rc.member.Outsider() && (rc.member.Laps.Times().Timed() || finished || hasBest)
 	})
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
+const cameTwice = "the frame came twice; without seq, identical bytes within a second are one frame"
+
 // Observer hears where one race ends and the next begins, so that each can be
 // recorded on its own.
 type Observer interface {
@@ -26,6 +28,7 @@ type Observer interface {
 // Series is the races of one feed, one after another.
 type Series struct {
 	observer Observer
+	rename   Rename
 	intake   intake
 	memory   memory
 	events   eventLog
@@ -44,7 +47,9 @@ type Series struct {
 }
 
 // NewSeries returns a feed to which nothing has been sent.
-func NewSeries(observer Observer) *Series { return &Series{observer: observer} }
+func NewSeries(observer Observer, rename Rename) *Series {
+	return &Series{observer: observer, rename: rename}
+}
 
 // Outcome is what became of a frame.
 type Outcome struct {
@@ -70,23 +75,37 @@ func (s *Series) apply(f *frame.Frame, at time.Time, fingerprint uint64) Outcome
 		s.regridNext = f.Regrid && s.run == nil
 		return Outcome{}
 	}
-	newID := s.memory.isNewRace(f.RaceID)
-	if newID && f.RaceID.Value() == s.previousID && at.Before(s.stragglersUntil) {
-		s.report(frame.Problemf(frame.Late, "race_id %q is the race before this one", s.previousID))
-		return Outcome{Foreign: true}
+	if h := s.held; h != nil && h.step == renamed {
+		if f.RaceID == h.frame.RaceID && h.intake.has(f, fingerprint) {
+			s.report(frame.Problemf(frame.Duplicate, cameTwice))
+			return Outcome{}
+		}
+		if !s.decideOnID(h, f) {
+			s.report(frame.Problemf(frame.Late, "race_id %q is the race before this one", s.memory.lastID))
+			return Outcome{Foreign: true}
+		}
 	}
-	if newID {
+	if s.memory.isNewRace(f.RaceID) {
+		if f.RaceID.Value() == s.previousID && at.Before(s.stragglersUntil) {
+			s.report(frame.Problemf(frame.Late, "race_id %q is the race before this one", s.previousID))
+			return Outcome{Foreign: true}
+		}
 		s.release(false)
-		s.previousID, s.stragglersUntil = s.memory.lastID, at.Add(timeline.StragglersFor)
-		s.intake, s.memory = intake{}, memory{}
+		s.held = &held{frame: f, at: at, step: renamed}
+		s.held.intake.admit(f, at, fingerprint, nil)
+		if s.run != nil {
+			return Outcome{Answer: s.run.preview(f)}
+		}
+		s.release(true)
+		return Outcome{}
 	}
 
 	a := s.intake.admit(f, at, fingerprint, s.run)
 	switch {
 	case a.duplicate:
-		s.report(frame.Problemf(frame.Duplicate, "the frame came twice; without seq, identical bytes within a second are one frame"))
+		s.report(frame.Problemf(frame.Duplicate, cameTwice))
 		return Outcome{Foreign: !a.original.After(s.begun)}
-	case newID || s.run == nil:
+	case s.run == nil:
 		s.begin(f, at, s.regridNext)
 	case !a.lateBySeq:
 		if s.held != nil {
@@ -104,9 +123,36 @@ func (s *Series) apply(f *frame.Frame, at time.Time, fingerprint uint64) Outcome
 	return Outcome{Answer: s.take(f, at, late)}
 }
 
+// decideOnID lets a frame confirm or contradict a new race_id. It reports false
+// for a straggler of the old race, which does neither.
+func (s *Series) decideOnID(h *held, next *frame.Frame) bool {
+	old, id := s.run.clock.sent, next.RaceID
+	switch {
+	case id.Has() && id.Value() != s.memory.lastID:
+		s.release(true)
+	case id.Has() && (next.T < old || (next.Seq.Has() && next.Seq.Value() <= s.intake.seq.Value())):
+		return false
+	case id.Has() || s.run.fits(next, max(old, h.frame.T)+timeline.LateWithin) || (next.T >= old && next.T-old+timeline.LateWithin < (next.T-h.frame.T).Abs()):
+		// The race goes on. If only its race_id was wrong, the frame's samples are still good.
+		fits, samples := s.run.fits(h.frame, next.T), *h.frame
+		if s.release(false); fits {
+			samples.RaceID, samples.Settings = frame.Opt[string]{}, frame.Settings{}
+			s.take(&samples, h.at, false)
+		}
+	default:
+		s.release(true)
+	}
+	return true
+}
+
 // take applies a frame whose place on the clock is settled.
 func (s *Series) take(f *frame.Frame, at time.Time, late bool) *state.Answer {
-	if !late && !s.memory.id.Has() && !f.RaceID.Has() && s.run.fallsBackToGrid(f) {
+	unnamed, young := !s.memory.id.Has() && !f.RaceID.Has(), s.run.young(f)
+	switch {
+	case late || (!unnamed && !young) || !s.run.fallsBackToGrid(f):
+	case young:
+		s.restart(f, at)
+	default:
 		s.begin(f, at, true)
 	}
 	s.events.now = at
@@ -132,6 +178,15 @@ func (s *Series) begin(f *frame.Frame, at time.Time, regrid bool) {
 	s.begun = s.intake.heard
 	s.run, s.regridNext = newRun(s, number, f.T, at, regrid), false
 	s.observer.Began(f.Track.Or(s.memory.settings.Track.Or(f.RaceID.Value())), carry)
+}
+
+// restart begins the present race again, because its first seconds showed the race before.
+func (s *Series) restart(f *frame.Frame, at time.Time) {
+	old := s.run
+	s.events.clear()
+	s.run = newRun(s, old.number, f.T, at, true)
+	s.run.start.restarted, s.run.start.watchedSince = true, min(old.start.watchedSince, atGoWithin-1)
+	s.run.configure()
 }
 
 // Advance lets arrival time pass, which confirms a frame held for a second.
@@ -173,18 +228,23 @@ func (s *Series) release(confirmed bool) {
 	}
 	s.held = nil
 	defer s.observer.Released()
-	if !confirmed {
+	switch s.events.now = h.at; {
+	case !confirmed && h.step == renamed:
+		s.report(frame.Problemf(frame.Stray, "race_id was %q for one frame of race %q; the race goes on", h.frame.RaceID.Value(), s.memory.lastID))
+		return
+	case !confirmed:
 		s.report(frame.Problemf(frame.Stray, "t_ms was %d for one frame while the clock stood at %d; that frame was dropped",
 			h.frame.T.Milliseconds(), s.run.clock.sent.Milliseconds()))
 		return
-	}
-	if h.step == rewind {
-		s.events.now = h.at
-		if s.run.clock.raceTime(h.frame.T) < timeline.NewRaceBefore {
-			s.begin(h.frame, h.at, false)
-		} else {
-			s.run.rewind(h.frame.T)
-		}
+	case h.step == renamed:
+		s.previousID, s.stragglersUntil = s.memory.lastID, h.at.Add(timeline.StragglersFor)
+		s.intake, s.memory = h.intake, memory{}
+		s.begin(h.frame, h.at, false)
+	case h.step == leap:
+	case s.run.clock.raceTime(h.frame.T) < timeline.NewRaceBefore || s.run.showsAnotherRace(h.frame):
+		s.begin(h.frame, h.at, false)
+	default:
+		s.run.rewind(h.frame.T)
 	}
 	s.take(h.frame, h.at, false)
 }

@@ -19,16 +19,24 @@ type settings struct {
 	id frame.Opt[string]
 	// sentAt is the sender's clock in the last frame that had any.
 	sentAt time.Duration
-	flags  timeline.Log[frame.Opt[frame.TrackStatus]]
+	// rewound says that the field has gone back to rules that may no longer be the game's.
+	rewound bool
+	flags   timeline.Log[flags]
 }
 
-func (r *run) isRace() bool { return r.settings.Kind.Or(frame.Race) == frame.Race }
+// flags are the settings that belong to a moment of the race, and go back with a rewind.
+type flags struct {
+	status frame.Opt[frame.TrackStatus]
+	focus  frame.Opt[string]
+}
+
+func (r *run) isRace() bool { return r.field.Rules().IsRace() }
 
 func (r *run) takeSettings(f *frame.Frame, t time.Duration) {
 	memory, s := &r.series.memory, &r.settings
 	memory.noteID(f.RaceID)
 	s.id = memory.id
-	if !f.Mentioned() || f.T < s.sentAt {
+	if (!f.Mentioned() && !s.rewound) || f.T < s.sentAt {
 		return
 	}
 	sent := f.Settings
@@ -38,29 +46,36 @@ func (r *run) takeSettings(f *frame.Frame, t time.Duration) {
 		sent.Gates = frame.Opt[[]float64]{}
 	}
 	memory.settings.Merge(&sent)
-	s.Settings, s.sentAt = memory.settings, f.T
-	was := s.flags.Now.Or(frame.Green)
-	if timeline.Update(&s.flags, t, s.TrackStatus) && s.TrackStatus.Or(was) != was {
+	s.Settings, s.sentAt, s.rewound = memory.settings, f.T, false
+	was := s.flags.Now.status.Or(frame.Green)
+	if timeline.Update(&s.flags, t, flags{s.TrackStatus, s.Focus}) && s.TrackStatus.Or(was) != was {
 		r.raise(t, state.Event{Type: state.EventTrackStatus, Status: string(s.TrackStatus.Value())})
 	}
 	r.configure()
 }
 
 // configure hands the settings to the field.
-func (r *run) configure() {
+func (r *run) configure() { r.field.Configure(r.clock.now, r.rules(), r.course()) }
+
+func (r *run) rules() standings.Rules {
 	s := &r.settings
-	r.field.Configure(standings.Rules{
-		ByBestLap: !r.isRace(), Laps: s.Laps.Value(), Duration: s.Duration.Value(), FullDistance: s.Finish.Value() == frame.AtDistance,
-	}, laps.Course{
-		Start: s.StartDist.Or(r.start.inferredDist), Gates: s.Gates.Or(defaultGates), GatesUnknown: s.GatesUnknown.Value(),
-		FromGo: r.isRace() && r.start.clockWasReset(), OutLap: !r.isRace(), WatchedSince: r.start.watchedSince,
-	})
+	return standings.Rules{Kind: s.Kind.Or(frame.Race), Laps: s.Laps.Value(), Duration: s.Duration.Value(), Finish: s.Finish.Or(frame.AtFlag)}
 }
 
+func (r *run) course() laps.Course {
+	s, race := &r.settings, r.rules().IsRace()
+	return laps.Course{
+		Start: s.StartDist.Or(r.start.inferredDist), Gates: s.Gates.Or(defaultGates), GatesUnknown: s.GatesUnknown.Value(),
+		FromGo: race && r.start.clockWasReset(), OutLap: !race, WatchedSince: r.start.watchedSince,
+	}
+}
+
+// rewindSettings leaves the length and the course as last sent. The next frame,
+// which may restate them, hands them to the field again.
 func (r *run) rewindSettings() {
-	s := &r.settings
+	s, remembered := &r.settings, &r.series.memory.settings
 	s.flags.Rewind(r.clock.now)
-	s.sentAt, s.TrackStatus, r.series.memory.settings.TrackStatus = min(s.sentAt, r.clock.sent), s.flags.Now, s.flags.Now
-	r.start.watchedSince = min(r.start.watchedSince, r.clock.now)
-	r.configure()
+	s.sentAt, s.TrackStatus, s.Focus = min(s.sentAt, r.clock.sent), s.flags.Now.status, s.flags.Now.focus
+	remembered.TrackStatus, remembered.Focus = s.TrackStatus, s.Focus
+	r.start.watchedSince, s.rewound = min(r.start.watchedSince, r.clock.now), true
 }

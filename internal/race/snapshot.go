@@ -6,82 +6,43 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/standings"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
-// Rename rewrites how a racer is shown, as a roster does. It may be nil.
-type Rename func(*state.Identity)
-
-func (rename Rename) apply(id state.Identity) state.Identity {
-	if rename != nil {
-		rename(&id)
-	}
-	return id
-}
-
 // Fill writes the present state into a message, with the events raised after a
 // time. It changes nothing that a later frame or message depends on.
-func (s *Series) Fill(m *state.Message, eventsAfter time.Time, rename Rename) {
+func (s *Series) Fill(m *state.Message, eventsAfter time.Time) {
 	r := s.run
 	if r == nil {
 		return
 	}
-	table := r.field.Table(r.clock.now)
-	bests := r.fieldBests()
-	m.Race, m.Events = r.describe(table), s.events.raisedAfter(eventsAfter)
-	m.Standings = make([]state.Row, len(table))
-	for i, st := range table {
-		rc := r.byID[st.ID]
-		best, _, _ := rc.member.BestLap()
+	t, bests, grid := r.table(), r.fieldBests(), r.grid()
+	m.Race, m.Events = r.describe(t.rows), r.corrected(s.events.raisedAfter(eventsAfter, limits.EventsPerState), t)
+	m.Standings = make([]state.Row, len(t.rows))
+	for i, st := range t.rows {
+		rc, class := r.byID[st.ID], &t.inClass[i]
+		best, _, _ := st.BestLap()
 		row := &m.Standings[i]
 		*row = state.Row{
-			Pos: i + 1, Identity: rename.apply(rc.identity()), Status: string(st.Status),
+			Pos: i + 1, Identity: t.identities[i], Status: string(st.Status),
 			Lap: st.Lap, GapMs: millis(st.Gap), IntMs: millis(st.Interval), LapsDown: st.LapsDown,
-			LastLapMs: state.Ms(rc.member.Laps.Times().LastLap.Value()), BestLapMs: state.Ms(best), FinishMs: r.finishMs(st),
-			Pit: rc.member.Facts().Pit.Value() && st.Status != frame.Finished, Stops: rc.member.Facts().Stops,
-			Stale: st.Stale, Grid: rc.grid, Detail: r.detail(rc, st, bests),
+			ClassPos: class.pos, ClassGapMs: millis(class.Gap), ClassIntMs: millis(class.Interval), ClassLapsDown: class.LapsDown,
+			LastLapMs: state.Ms(st.Laps.Times().LastLap.Value()), BestLapMs: state.Ms(best), FinishMs: r.finishMs(st),
+			Pit: st.Facts().InPit && st.Status != frame.Finished, Stops: st.Stops(),
+			Stale: st.Stale, Grid: grid[rc], Detail: r.detail(rc, st, bests, m.Live),
 		}
 		if dist, ok := st.Dist.Get(); ok {
 			row.Dist = new(rounded(dist, 1000))
 		}
 	}
-	for _, members := range classes(len(table), func(i int) string { return m.Standings[i].Class }) {
-		group := make([]*standings.Standing, len(members))
-		for k, i := range members {
-			group[k] = table[i]
-		}
-		for k, gaps := range r.field.Measure(group) {
-			row := &m.Standings[members[k]]
-			row.ClassPos, row.ClassGapMs, row.ClassIntMs = k+1, millis(gaps.Gap), millis(gaps.Interval)
-		}
-	}
-}
-
-// classes groups n rows by class, and returns nothing unless there are two or more.
-func classes(n int, classOf func(int) string) (groups [][]int) {
-	var names []string
-	for i := range n {
-		name := classOf(i)
-		if name == "" {
-			continue
-		}
-		k := slices.Index(names, name)
-		if k < 0 {
-			k, names, groups = len(names), append(names, name), append(groups, nil)
-		}
-		groups[k] = append(groups[k], i)
-	}
-	if len(groups) < 2 {
-		return nil
-	}
-	return groups
 }
 
 func (r *run) describe(table []*standings.Standing) state.Race {
 	rules := r.field.Rules()
 	race := state.Race{
-		Run: r.number, ID: r.settings.id.Value(), Kind: string(r.settings.Kind.Or(frame.Race)), Phase: r.shownPhase(table),
+		Run: r.number, ID: r.settings.id.Value(), Kind: string(rules.Kind), Phase: r.shownPhase(table),
 		TMs: new(state.Ms(r.clock.now)), Laps: rules.Laps, DurationMs: state.Ms(rules.Duration),
 		Sectors: len(r.field.Course().Gates), Track: r.settings.Track.Value(),
 		TrackStatus: string(r.settings.TrackStatus.Value()), Focus: r.settings.Focus.Value(),
@@ -114,18 +75,10 @@ func (r *run) shownPhase(table []*standings.Standing) string {
 		return state.PhasePaused
 	case r.clock.phase == frame.Countdown:
 		return state.PhaseCountdown
-	case r.isRace() && (r.field.Flagged() || anyoneIs(frame.Finished)):
+	case r.field.Chequered():
 		return state.PhaseChequered
 	}
 	return state.PhaseRunning
-}
-
-func (rc *racer) identity() state.Identity {
-	d := rc.display
-	return state.Identity{
-		ID: rc.id, Name: d.Name.Or(rc.id), Code: d.Code.Value(), Number: d.Number.Value(),
-		Team: d.Team.Value(), Color: d.Color.Value(), Class: d.Class.Value(), Tyre: d.Tyre.Value(),
-	}
 }
 
 func (r *run) finishMs(st *standings.Standing) *int64 {

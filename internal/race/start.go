@@ -2,6 +2,7 @@ package race
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
@@ -14,10 +15,9 @@ const (
 	atGoWithin = time.Second
 	// A grid whose front lies between these calls the first crossing lap 1.
 	lapOneGridFrom, lapOneGridTo = 0.75, 1.05
-	// A field that falls back to within gridReach of the start line, most of it
-	// within regridWithin, is lining up for a new race.
-	gridReach    = 0.3
-	regridWithin = time.Second
+	// A grid lies on both sides of the line if it has readings within
+	// astrideReach above 0 and within as much below 1.
+	astrideReach = 0.1
 )
 
 // start is how a race began.
@@ -25,135 +25,139 @@ type start struct {
 	watchedSince time.Duration
 	// regridAt is set if the race began with the field falling back to the grid.
 	regridAt frame.Opt[time.Duration]
+	// restarted says that it did so in the first seconds after GO, having shown the last race until then.
+	restarted bool
 	// started says that GO has been given, and countdown that we were there before it.
 	started, countdown bool
 	// gridAt is the first instant after GO that showed where anyone was.
 	gridAt frame.Opt[time.Duration]
-	// front is the furthest distance on the grid, and inferredDist what it implies.
-	front        frame.Opt[float64]
+	// inferredDist is the start line that the grid implies.
 	inferredDist float64
+	// linedUp says that the grid is final.
+	linedUp bool
 }
 
 // clockWasReset reports whether zero on the clock is this race's GO.
-func (s *start) clockWasReset() bool { return s.regridAt.Value() < atGoWithin }
+func (s *start) clockWasReset() bool { return s.regridAt.Value() < atGoWithin || s.restarted }
 
-// onGrid reports whether the field stands on its grid at an instant after GO.
-func (s *start) onGrid(t time.Duration) bool {
-	if at, ok := s.gridAt.Get(); ok {
-		return t == at
+// goAt is the instant at which the field stood on its grid.
+func (s *start) goAt() time.Duration { return max(0, s.regridAt.Value()) }
+
+// onGrid reports whether an instant is so early that the field still stands for its grid.
+func (s *start) onGrid(t time.Duration) bool { return !s.started || t < s.goAt()+atGoWithin }
+
+// watchStart notices GO.
+func (r *run) watchStart(t time.Duration) {
+	s := &r.start
+	if s.started {
+		return
 	}
-	return t < s.regridAt.Value()+atGoWithin
+	// A game first heard in a pause or at its end is past GO as well.
+	s.started = (r.clock.phase == frame.Running && t >= 0) || (r.clock.phase != frame.Countdown && t > 0 && !s.countdown)
+	if !s.started {
+		s.countdown = true
+		return
+	}
+	if s.countdown || s.onGrid(t) {
+		r.raise(s.goAt(), state.Event{Type: state.EventRaceStart})
+	}
+	for _, rc := range r.racers {
+		rc.unwrap = laps.Unwrapper{}
+		r.field.Expect(rc.member)
+	}
 }
 
-func (s *start) noteFront(dist float64) { s.front = frame.Some(max(dist, s.front.Or(dist))) }
-
-// watchStart notices GO, and reads the start line off the grid.
-func (r *run) watchStart(f *frame.Frame, t time.Duration) {
-	s := &r.start
-	if !s.started {
-		// A game first heard in a pause or at its end is past GO as well.
-		s.started = (r.clock.phase == frame.Running && t >= 0) || (r.clock.phase != frame.Countdown && t > 0 && !s.countdown)
-		if !s.started {
-			s.countdown = true
-			return
+// readGrid finds the start line from where the racers stand. A racer stands where
+// it last was before GO, or where it is first seen in the second after.
+func (r *run) readGrid(f *frame.Frame, t time.Duration) {
+	if !r.start.onGrid(t) {
+		if r.start.countdown && !r.start.gridAt.Has() {
+			// The frames around GO were lost, so the countdown's last word stands.
+			r.start.gridAt = frame.Some(t)
+			r.placeStartLine(t)
 		}
-		r.giveGo(t)
+		return
 	}
-	if s.onGrid(t) {
-		for i := range f.Samples {
-			if dist, ok := r.usableDist(&f.Samples[i], t); ok {
-				if !s.gridAt.Has() {
-					s.gridAt, s.front = frame.Some(t), frame.Opt[float64]{}
-				}
-				s.noteFront(dist)
-			}
+	changed := r.start.started && !r.start.gridAt.Has()
+	for i := range f.Samples {
+		rc := r.byID[f.Samples[i].ID]
+		dist, ok := r.usableDist(&f.Samples[i], t)
+		if !ok || rc == nil {
+			continue
+		}
+		if r.start.started && !r.start.gridAt.Has() {
+			r.start.gridAt = frame.Some(t)
+		}
+		if !rc.slot.Has() || t <= r.start.gridAt.Or(t) {
+			rc.slot, changed = frame.Some(dist), changed || rc.slot != frame.Some(dist)
+		}
+	}
+	if changed {
+		r.placeStartLine(t)
+	}
+}
+
+func (r *run) placeStartLine(t time.Duration) {
+	front, low, high := math.Inf(-1), false, false
+	isHigh := func(rc *racer) bool { return rc.slot.Value() >= 1-astrideReach && rc.slot.Value() < 1 }
+	for _, rc := range r.racers {
+		if dist, ok := rc.slot.Get(); ok {
+			front, low, high = max(front, dist), low || (dist >= 0 && dist <= astrideReach), high || isHigh(rc)
+		}
+	}
+	astride := low && high && front < 1 && r.settings.StartDist.Value() == 0 && r.rules().IsRace()
+	for _, rc := range r.racers {
+		if behind := astride && isHigh(rc) && rc.sentDist.Or(1) > 0.5; behind != rc.behindLine.Now {
+			rc.behindLine.Set(t, behind)
+			r.placeAgain(rc)
 		}
 	}
 	inferred := 0.0
-	if front := s.front.Value(); front >= lapOneGridFrom && front <= lapOneGridTo {
+	if front >= lapOneGridFrom && front <= lapOneGridTo && !astride {
 		inferred = 1
 	}
-	if inferred != s.inferredDist {
-		s.inferredDist = inferred
+	if r.start.started && inferred != r.start.inferredDist {
+		r.start.inferredDist = inferred
 		r.configure()
 	}
 }
 
-func (r *run) giveGo(t time.Duration) {
-	if r.start.countdown || r.start.onGrid(t) {
-		r.raise(r.start.regridAt.Value(), state.Event{Type: state.EventRaceStart})
-	}
-	r.noteGrid()
-	for _, rc := range r.racers {
-		if rc.member.Laps.HasDist() {
-			r.start.noteFront(rc.member.Laps.Newest().Dist)
-		}
-		rc.unwrap = laps.Unwrapper{}
-		rc.member.Laps.Expect()
-	}
-}
-
-// noteGrid takes the present order as the grid.
+// noteGrid works out the grid, until every racer on it has been heard for long enough.
 func (r *run) noteGrid() {
-	for i, member := range r.field.Order(r.clock.now) {
-		if r.isRace() && member.Placed() {
+	s := &r.start
+	if s.linedUp {
+		return
+	}
+	s.linedUp = r.clock.now >= s.goAt()+2*atGoWithin
+	for _, rc := range r.racers {
+		rc.grid = 0
+	}
+	if s.countdown || s.onGrid(s.watchedSince) {
+		for i, member := range r.field.LineUp(s.goAt(), s.goAt()+atGoWithin) {
 			r.byID[member.ID].grid = i + 1
 		}
 	}
 }
 
-// usableDist returns a sample's distance, unless it is not finite or is left
-// over from the race before, as it is for the last few to fall back to the grid.
-func (r *run) usableDist(s *frame.Sample, t time.Duration) (float64, bool) {
-	dist, ok := s.Dist.Get()
-	if at, regrid := r.start.regridAt.Get(); regrid && t-at < regridWithin && !r.nearStart(dist) {
-		return 0, false
-	}
-	return dist, ok && frame.Finite(dist)
-}
-
-func (r *run) nearStart(dist float64) bool {
-	near := func(line float64) bool { return math.Abs(dist-line) <= gridReach+laps.Slack }
-	if line, ok := r.settings.StartDist.Get(); ok {
-		return near(line)
-	}
-	return near(0) || near(1)
-}
-
-// fallsBackToGrid reports whether, with this frame, more than half the field
-// has just fallen back to the start: the only sign of a new race from a game
-// that neither names its races nor resets its clock.
-func (r *run) fallsBackToGrid(f *frame.Frame) bool {
-	if f.Kind.Or(r.settings.Kind.Or(frame.Race)) != frame.Race {
-		return false
-	}
-	t, anyFell := r.clock.raceTime(f.T), false
-	for i := range f.Samples {
-		dist, ok := f.Samples[i].Dist.Get()
-		rc := r.byID[f.Samples[i].ID]
-		if !ok || rc == nil || !r.nearStart(dist) {
-			continue
-		}
-		trial := rc.unwrap
-		last, seen := trial.Last()
-		if r.start.started {
-			dist = trial.Next(r.field.Course(), laps.Point{At: t, Dist: dist}).Dist
-		}
-		if seen && last.Dist-dist > laps.JumpDist+laps.Slack {
-			rc.fellAt, anyFell = frame.Some(t), true
-		}
-	}
-	if !anyFell {
-		return false
-	}
-	fallen, field := 0, 0
+// grid gives each racer its starting position: the game's, or else the next
+// free one in the order in which the racers started.
+func (r *run) grid() map[*racer]int {
+	grid, taken := map[*racer]int{}, map[int]bool{}
+	var others []*racer
 	for _, rc := range r.racers {
-		if at, fell := rc.fellAt.Get(); fell && t-at <= regridWithin {
-			fallen++
-		}
-		if rc.member.Laps.HasDist() {
-			field++
+		if sent, ok := rc.member.Facts().Grid.Get(); ok {
+			grid[rc], taken[sent] = sent, true
+		} else if rc.grid > 0 && r.isRace() {
+			others = append(others, rc)
 		}
 	}
-	return 2*fallen > field
+	slices.SortFunc(others, func(a, b *racer) int { return a.grid - b.grid })
+	next := 1
+	for _, rc := range others {
+		for taken[next] {
+			next++
+		}
+		grid[rc], next = next, next+1
+	}
+	return grid
 }

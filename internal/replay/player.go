@@ -197,7 +197,7 @@ func (p *Player) publish(seq int64, linger time.Duration) {
 	}
 	p.shown = nil
 	for _, f := range p.pass.feeds.All() {
-		m := f.Snapshot(p.pass.start.Add(p.position), linger, p.cfg.Rename)
+		m := f.Snapshot(p.pass.start.Add(p.position), linger)
 		m.Epoch, m.Seq = state.Epoch(p.cfg.Epoch, m.Feed, p.generation), seq
 		p.cfg.Publish(m)
 		p.shown = append(p.shown, m.Feed)

@@ -25,7 +25,7 @@ func (p Printer) Print(w io.Writer, recording *tape.Tape, opts Options) error {
 	write := func(tick time.Duration) error {
 		m := state.Waiting(cmp.Or(opts.Feed, frame.DefaultFeed), "", 0)
 		if s.followed != nil {
-			m = s.followed.Snapshot(s.start.Add(tick), race.EventsLinger, opts.Rename)
+			m = s.followed.Snapshot(s.start.Add(tick), race.EventsLinger)
 		}
 		m.Epoch, m.Seq = state.Epoch("replay", m.Feed, 0), int64(tick/state.Tick)
 		line, err := m.Encode(p.View)

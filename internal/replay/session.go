@@ -38,7 +38,8 @@ type session struct {
 }
 
 func newSession(opts Options) *session {
-	return &session{Options: opts, feeds: feed.Directory[*feed.Feed]{Open: feed.New, Retire: func(*feed.Feed) {}}}
+	open := func(name string) *feed.Feed { return feed.New(name, opts.Rename) }
+	return &session{Options: opts, feeds: feed.Directory[*feed.Feed]{Open: open, Retire: func(*feed.Feed) {}}}
 }
 
 func (s *session) apply(item *tape.Item) {
@@ -101,7 +102,7 @@ func Results(recording *tape.Tape, opts Options, run int) (*state.Results, error
 	err := s.play(recording, func(time.Duration) error {
 		if s.followed != nil && s.followed.Run() != current {
 			if current = s.followed.Run(); run > 0 && current > run && results == nil {
-				results = s.followed.Results(run, opts.Rename)
+				results = s.followed.Results(run)
 			}
 		}
 		return nil
@@ -110,7 +111,7 @@ func Results(recording *tape.Tape, opts Options, run int) (*state.Results, error
 		return nil, err
 	}
 	if results == nil {
-		results = s.followed.Results(run, opts.Rename)
+		results = s.followed.Results(run)
 	}
 	switch {
 	case results != nil:

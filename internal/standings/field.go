@@ -12,151 +12,211 @@ import (
 	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
-const (
-	// awaitFor is the longest that the field waits for one racer's sample.
-	awaitFor = time.Second
-	// staleAfter is the silence after which a racer is marked stale.
-	staleAfter = 5 * time.Second
-)
-
-// Rules say how a race is ordered and how it ends.
-type Rules struct {
-	// ByBestLap orders by best lap, as outside a race. Nothing else then applies.
-	ByBestLap bool
-	// Laps and Duration are the length. Zero means no such limit.
-	Laps     int
-	Duration time.Duration
-	// FullDistance has everyone complete Laps, flag or no flag.
-	FullDistance bool
-}
-
 // Field is the racers of one race.
 type Field struct {
-	course *laps.Course
-	rules  Rules
+	setup
 	// racers are in the order of joining.
 	racers []*Racer
 	joined int
+	// now is the newest instant that the field has been told of.
+	now time.Duration
 	// opened is when history began.
 	opened frame.Opt[time.Duration]
-	// closed says that the recording has ended.
-	closed bool
+	// red is when the race was under a red flag.
+	red timeline.Spans
+	// endedAt is when the game called the race over, and closed says that the recording has ended.
+	endedAt frame.Opt[time.Duration]
+	closed  bool
+	// mistakeAt is when the earliest thing was said that has just been taken back.
+	mistakeAt frame.Opt[time.Duration]
 	// revision counts the changes that are more than a racer driving on.
 	revision int
 
-	// These are caches: see judge and Order.
-	judged         int
-	flag           frame.Opt[flag]
+	// These are worked out by judge.
+	flag   frame.Opt[time.Duration]
+	winner frame.Opt[winner]
+	// furthest is the racer with the most laps.
+	furthest *Racer
+
+	// These are Order's.
 	order, claimed []*Standing
 }
-
-// NewField returns a field with no racers.
-func NewField() *Field { return &Field{course: &laps.Course{}} }
 
 // Revision changes when anything but a racer's distance may have changed the order.
 func (f *Field) Revision() int { return f.revision }
 
-// Course returns the course in force. The caller must not change it.
-func (f *Field) Course() *laps.Course { return f.course }
-
-// Rules returns the rules in force.
-func (f *Field) Rules() Rules { return f.rules }
-
-// Add puts a new racer in the field.
-func (f *Field) Add(id string) *Racer {
-	r := &Racer{ID: id, Laps: laps.NewTracker(f.course), joined: f.joined}
+// Add puts a new racer in the field, at the time of its first sample.
+func (f *Field) Add(id string, at time.Duration) *Racer {
+	r := &Racer{ID: id, joined: f.joined, since: at, heardAt: at}
 	f.joined++
-	f.revision++
 	f.racers, f.order = append(f.racers, r), append(f.order, &Standing{Racer: r})
+	f.Clear(r)
 	return r
+}
+
+// Clear forgets a racer's progress.
+func (f *Field) Clear(r *Racer) {
+	r.Laps, r.formerLaps, r.history = laps.NewTracker(f.course), nil, History{}
+	for _, former := range f.formers {
+		r.formerLaps = append(r.formerLaps, laps.NewTracker(former.course))
+	}
+	f.judge()
 }
 
 // Remove takes a racer out of the field.
 func (f *Field) Remove(r *Racer) {
-	f.revision++
 	f.racers = slices.DeleteFunc(f.racers, func(other *Racer) bool { return other == r })
 	f.order = slices.DeleteFunc(f.order, func(s *Standing) bool { return s.Racer == r })
+	f.judge()
 }
 
-// Configure sets the rules and the course. Once the flag is out they are fixed,
-// since games announce the next race's while this one's result is still on show.
-func (f *Field) Configure(rules Rules, course laps.Course) {
-	f.course.WatchedSince = course.WatchedSince
-	old := *f.course
-	moved := !old.Equal(&course)
-	if (rules == f.rules && !moved) || f.Flagged() {
-		return
+// Expect starts the clock, at GO, for a racer that has shown no progress yet.
+func (f *Field) Expect(r *Racer) {
+	r.Laps.Expect()
+	for _, t := range r.formerLaps {
+		t.Expect()
 	}
-	f.revision++
-	f.rules, *f.course = rules, course
-	for _, r := range f.racers {
-		if moved && (!r.finish.Has() || !slices.Equal(old.Gates, course.Gates)) {
-			r.Laps.ChangeCourse(&old)
+	f.judge()
+}
+
+// NoteRed says that the race was under a red flag between two instants.
+func (f *Field) NoteRed(from, until time.Duration) { f.red.Add(from, until) }
+
+// End says when the game called the race over, or that it has not.
+func (f *Field) End(at frame.Opt[time.Duration]) {
+	if at != f.endedAt {
+		if was, ok := f.endedAt.Get(); ok {
+			f.noteMistake(was, true)
 		}
+		f.endedAt, f.now = at, max(f.now, at.Or(f.now))
+		f.judge()
 	}
 }
 
-// Step is what one sample says of a racer.
+// Close says that no more samples will come.
+func (f *Field) Close() { f.closed = true }
+
+func (f *Field) noteMistake(at time.Duration, takenBack bool) {
+	if takenBack {
+		f.mistakeAt = frame.Some(min(at, f.mistakeAt.Or(at)))
+	}
+}
+
+// TakenBack reports whether the game has taken something back since the last
+// call, and when it had said it. What was announced from then on may be wrong.
+func (f *Field) TakenBack() (time.Duration, bool) {
+	at, ok := f.mistakeAt.Get()
+	f.mistakeAt = frame.Opt[time.Duration]{}
+	return at, ok
+}
+
+// Step is a racer's next sample.
 type Step struct {
-	At    time.Duration
-	Facts Facts
-	Dist  frame.Opt[float64]
-	// Gate has its time on the race clock.
+	At     time.Duration
+	Sample *frame.Sample
+	// Dist and Gate stand in for the sample's own: the distance is mended, and
+	// the gate has its time on the race clock.
+	Dist frame.Opt[float64]
 	Gate frame.Opt[frame.Gate]
-	// Started says that GO has been given, and Ended that the game has since called the race over.
-	Started, Ended bool
+	// First marks the racer's first sample.
+	First bool
+	// Started says that GO has been given, and OnGrid that the field is still where it starts from.
+	Started, OnGrid bool
+	// Idle says that the race clock has stood still for so long that nothing can be taken back.
+	Idle bool
 }
 
 // Take applies a racer's next sample, and returns what was wrong with its gate.
 func (f *Field) Take(r *Racer, s *Step) (problem *frame.Problem) {
-	f.judge()
-	if r.driving() {
-		r.drivingAt = frame.Some(s.At)
-	}
-	completed, cuts, wasDriving, finished := r.Laps.Completed(), r.Laps.Revision(), r.drivingAt == frame.Some(s.At), r.finish.Has()
-	changed := timeline.Update(&r.facts, s.At, s.Facts) || !r.Laps.HasDist()
-	// A game that calls its race over before any flag has ended it for everyone.
-	over := s.Ended && !f.flag.Has()
-	moving := s.Started && !over && (wasDriving || r.driving())
-	if moving {
-		r.Laps.NoteInvalid(s.At, s.Facts.Invalid.Value())
-	}
+	f.now = max(f.now, s.At)
+	facts := r.facts.Now
+	facts.merge(s.Sample)
+	driving := r.Driving() || r.awaitsFlag || (facts.out.Now && !facts.saysOut())
+	r.heardAt = s.At
+	before := r.progress()
+
 	if dist, ok := s.Dist.Get(); ok {
-		switch _, underWay := r.Laps.Settled(); {
-		case !s.Started && !underWay:
-			r.Laps.Wait(laps.Point{At: s.At, Dist: dist})
-		// A car is often moved to its garage in the very frame that retires it.
-		case moving && (!r.out() || !underWay || dist >= r.Laps.Newest().Dist):
-			f.move(r, laps.Point{At: s.At, Dist: dist})
+		// Falling back erases history, which a car that is only being put away must not.
+		if (!driving && !r.Followed(s.At)) || ((!driving || facts.saysOut()) && r.Laps.FallsBack(laps.Point{At: s.At, Dist: dist})) {
+			s.Dist = frame.Opt[float64]{}
 		}
 	}
-	if gate, ok := s.Gate.Get(); ok && s.Started && (moving || over || finished) {
-		problem = r.Laps.Report(gate, s.At, finished)
+	if !driving && before.crossings >= limits.Crossings/len(f.racers) {
+		// Cool-down laps must not push the race's own out of the log.
+		s.Gate = frame.Opt[frame.Gate]{}
 	}
-	if s.Started && !finished && !r.out() && (r.sent() == frame.Finished || r.result().Finish.Has()) {
-		f.declare(r, s.At)
-		changed = true
+	problem = f.track(r, r.Laps, s, facts.Invalid.Value())
+	for i, former := range f.formers {
+		if s.At-former.leftAt <= timeline.TakeBackWithin {
+			f.track(r, r.formerLaps[i], s, facts.Invalid.Value())
+		}
 	}
-	if r.Laps.Trim(limits.Crossings / len(f.racers)) {
+	f.noteStanding(r, &before)
+
+	facts.notePit(r, s)
+	f.noteStatus(r, &facts, s)
+	after := r.progress()
+	if timeline.Update(&r.facts, s.At, facts) || after.summary != before.summary || !after.located || (after.crossings != before.crossings && !r.Driving()) {
+		f.judge()
+	}
+	return problem
+}
+
+// progress is a racer's log at a glance, to tell what a sample has changed.
+type progress struct {
+	summary
+	crossings int
+	sampledAt time.Duration
+}
+
+// summary is all of a racer's log that a finish depends on.
+type summary struct {
+	laps, revision int
+	located, towed bool
+}
+
+func (r *Racer) progress() progress {
+	t := r.Laps
+	_, towed := t.Towed()
+	settled, _ := t.Settled()
+	return progress{summary{t.Whole().Completed(), t.Revision(), t.HasDist(), towed}, len(t.Whole()), settled.At}
+}
+
+// track gives a step to one of a racer's trackers.
+func (f *Field) track(r *Racer, t *laps.Tracker, s *Step, invalid bool) (problem *frame.Problem) {
+	if s.Started {
+		t.NoteInvalid(s.At, invalid)
+	}
+	if dist, ok := s.Dist.Get(); ok {
+		if _, underWay := t.Settled(); !s.Started && !underWay {
+			t.Wait(laps.Point{At: s.At, Dist: dist})
+		} else if s.Started {
+			f.move(r, t, laps.Point{At: s.At, Dist: dist})
+		}
+	}
+	if gate, ok := s.Gate.Get(); ok && s.Started {
+		problem = t.Report(gate, s.At)
+	}
+	if t.Trim(limits.Crossings / len(f.racers)) {
 		problem = frame.Problemf(frame.TooManyCrossings, "its oldest splits were dropped, at the limit of %d crossings in a race", limits.Crossings)
-	}
-	if changed || r.Laps.Completed() != completed || r.Laps.Revision() != cuts {
-		f.revision++
 	}
 	return problem
 }
 
 // move takes a racer's distance at an instant after GO. Of two samples for one
 // instant, the later stands.
-func (f *Field) move(r *Racer, p laps.Point) {
-	if _, racing := r.Laps.Settled(); racing && r.Laps.Newest().At == p.At {
-		if r.Laps.Newest().Dist == p.Dist {
+func (f *Field) move(r *Racer, t *laps.Tracker, p laps.Point) {
+	if _, racing := t.Settled(); racing && t.Newest().At == p.At {
+		if t.AsSent(t.Newest()) == p.Dist {
 			return
 		}
-		r.resume(r.Laps.Retract())
+		if from, ok := t.Retract(); t == r.Laps {
+			r.resume(from, ok)
+		}
 	}
-	r.Laps.Observe(p, func(p laps.Point) {
+	t.Observe(p, func(p laps.Point) {
 		switch {
+		case t != r.Laps:
 		case f.opened.Has():
 			r.history.Add(p)
 		case p.Dist+laps.Slack >= f.course.Start:
@@ -175,21 +235,51 @@ func (f *Field) open(at time.Duration) {
 	}
 }
 
+// noteStanding logs the time that a racer has just stood still under a red flag.
+func (f *Field) noteStanding(r *Racer, before *progress) {
+	t := r.Laps
+	if now, racing := t.Settled(); racing {
+		if before.located && f.red.Touch(before.sampledAt, now.At) && now.At > before.sampledAt && t.Standing() {
+			r.stood.Add(before.sampledAt, now.At)
+		}
+		return
+	}
+	xs := t.Whole()
+	if n := len(xs); n > 1 && n > before.crossings && f.red.Touch(xs[n-2].At, xs[n-1].At) {
+		// Gates do not show a car standing. It is taken to have stood for as long
+		// as this sector took beyond its best, up to the length of the stoppage.
+		from, until, usual := xs[n-2].At, xs[n-1].At, t.Times().Sectors[xs[n-1].Gate-1].Best.Value()
+		stood := min(f.red.Within(from, until), until-from-usual)
+		if end := max(from+stood, min(f.red.EndBy(until), until-usual/2)); stood > 0 {
+			r.stood.Add(end-stood, end)
+		}
+	}
+}
+
 // Rewind undoes everything after an instant.
 func (f *Field) Rewind(to time.Duration) {
-	f.revision++
 	unopened := f.opened.Value() > to
 	if unopened {
 		f.opened = frame.Opt[time.Duration]{}
 	}
-	for _, r := range f.racers {
-		r.facts.Rewind(to)
-		r.history.undoFalls(to)
-		p, ok := r.Laps.Rewind(to, func() (float64, bool) { return r.history.DistAt(to) })
-		r.resume(p, ok && !unopened)
-		declared := r.declared.Now
-		if r.declared.Rewind(to); r.finish.Value().At > to || r.declared.Now != declared {
-			r.finish = frame.Opt[Finish]{}
-		}
+	if f.endedAt.Value() > to {
+		f.endedAt = frame.Opt[time.Duration]{}
 	}
+	f.now = to
+	f.red.Rewind(to)
+	f.rewindSetup(to)
+	for _, r := range f.racers {
+		r.heardAt = min(r.heardAt, to)
+		r.stoppedAt.Rewind(to)
+		r.facts.Rewind(to)
+		r.stood.Rewind(to)
+		r.history.undoFalls(to)
+		wasAt := func() (float64, bool) { return r.history.DistAt(to) }
+		for _, t := range r.formerLaps {
+			t.Rewind(to, wasAt)
+		}
+		p, ok := r.Laps.Rewind(to, wasAt)
+		r.resume(p, ok && !unopened)
+	}
+	f.judge()
 }

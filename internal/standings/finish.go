@@ -5,9 +5,10 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/laps"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
-// Finish is where and when a racer's race ended.
+// Finish is where and when a racer finished.
 type Finish struct {
 	Laps int
 	// At is on the road, without penalties. Unless Timed, it is only a bound.
@@ -17,103 +18,187 @@ type Finish struct {
 	Dist frame.Opt[float64]
 }
 
-// flag is the winner's crossing of the line.
-type flag struct {
-	at   time.Duration
-	laps int
+// verdict is how a racer's race stands. It is never stored for good: judge works
+// it out afresh from the logs, so whatever led to it can be taken back.
+type verdict struct {
+	// counted is the crossings that count, if not all do.
+	counted frame.Opt[laps.Crossings]
+	finish  frame.Opt[Finish]
+	over    frame.Opt[time.Duration]
+	// awaitsFlag says that the game ended the race after the flag, with this racer
+	// on its last lap. If it drives on to the line, it finishes there.
+	awaitsFlag bool
+	outsider   bool
 }
 
-// Finish returns a racer's finish, once it has one.
-func (f *Field) Finish(r *Racer) (Finish, bool) {
-	f.judge()
-	return r.finish.Get()
+func (r *Racer) crossings() laps.Crossings { return r.counted.Or(r.Laps.Whole()) }
+
+// winner is the first of those who finished with the most laps.
+type winner struct {
+	Finish
+	// patience is how long another racer may make no progress before it is retired.
+	patience time.Duration
 }
 
-// Driving reports whether a racer is neither finished nor out.
-func (f *Field) Driving(r *Racer) bool {
-	f.judge()
-	return r.driving()
-}
+// Chequered reports whether the flag is out, or anyone has finished the race.
+func (f *Field) Chequered() bool { return f.flag.Has() || f.winner.Has() }
 
-// Flagged reports whether the leader has completed the race's laps or time.
-func (f *Field) Flagged() bool {
-	f.judge()
-	return f.flag.Has()
-}
-
-// Close says that no more samples will come.
-func (f *Field) Close() { f.closed = true }
-
-func (f *Field) finishAt(x laps.Crossing) Finish {
-	return Finish{
-		Laps: x.Completed(), At: x.At, Timed: x.Timed && x.Line,
-		Dist: frame.Some(f.course.Start + float64(x.Completed())),
-	}
-}
-
-// declare takes the game's word that a racer has finished: at its last line
-// crossing, or at this instant if it has never completed a lap.
-func (f *Field) declare(r *Racer, at time.Duration) {
-	r.Laps.CompleteLap(at)
-	finish := Finish{At: at, Timed: true}
-	if r.Laps.Completed() > 0 {
-		x, _ := r.Laps.Completing(r.Laps.Completed())
-		finish = f.finishAt(x)
-	} else if dist, ok := f.dist(r); ok {
-		finish.Dist = frame.Some(dist)
-	}
-	r.declared.Set(at, frame.Some(finish))
-	r.finish = r.declared.Now
-}
-
-// judge works out the flag and every finish from the racers' logs, unless the
-// field is as it was the last time. Whatever reads a finish calls it first.
+// judge works out the flag and every racer's verdict. Whatever changes a log,
+// a status or a rule calls it.
 func (f *Field) judge() {
-	if f.judged == f.revision {
+	f.revision++
+	f.flag, f.furthest = frame.Opt[time.Duration]{}, nil
+	for _, r := range f.racers {
+		f.judgeAlone(r)
+		if f.furthest == nil || r.crossings().Completed() > f.furthest.crossings().Completed() {
+			f.furthest = r
+		}
+	}
+	rules := f.Rules()
+	if rules.IsRace() && rules.Finish != frame.BySender {
+		for _, r := range f.racers {
+			if x, ok := f.winningCrossing(r); ok && x.At < f.flag.Or(x.At+1) && (!f.endedAt.Has() || x.At <= r.lastCounted(f.endedAt.Value())) {
+				f.flag = frame.Some(x.At)
+			}
+		}
+		for _, r := range f.racers {
+			if x, ok := f.finishingCrossing(r); ok {
+				f.finishAt(r, x)
+				r.over = frame.Some(r.finish.Value().At)
+			}
+		}
+	}
+	if endedAt, ok := f.endedAt.Get(); ok {
+		for _, r := range f.racers {
+			f.stop(r, endedAt)
+		}
+	}
+	f.findWinner()
+	var view laps.View
+	if !rules.IsRace() && rules.Finish != frame.BySender {
+		view.BestsUntil = rules.Duration
+	}
+	for _, r := range f.racers {
+		if w, ok := f.winner.Get(); ok && r.cameAfter(w) {
+			r.verdict = verdict{counted: frame.Some(laps.Crossings{}), over: frame.Some(r.since), outsider: true}
+		}
+		if stopped := !r.Driving() && !r.awaitsFlag; stopped && !r.stoppedAt.Now.Has() {
+			r.stoppedAt.Set(f.now, frame.Some(f.now))
+		} else if !stopped {
+			timeline.Update(&r.stoppedAt, f.now, frame.Opt[time.Duration]{})
+		}
+		view.Only = r.counted
+		r.Laps.Show(view)
+	}
+}
+
+// judgeAlone gives a racer the verdict that follows from its own log and status.
+func (f *Field) judgeAlone(r *Racer) {
+	r.verdict = verdict{}
+	t, facts := r.Laps, &r.facts.Now
+	switch from, towed := t.Towed(); {
+	case facts.declared():
+		// A racer finishes at its last line crossing, or where it is if it has completed no lap.
+		at, spot := facts.finished.Since, facts.finishedAt
+		xs := t.Whole().Until(spot.until)
+		if dist, ok := spot.dist.Get(); ok {
+			if x, ok := t.Closing(xs, laps.Point{At: at, Dist: dist}, spot.driven); ok {
+				xs = xs.EndingWith(x)
+			}
+		}
+		r.counted, r.over = frame.Some(xs), frame.Some(at)
+		if x, _ := xs.Completing(xs.Completed()); x.Completed() > 0 {
+			f.finishAt(r, x)
+		} else {
+			r.finish = frame.Some(Finish{At: at, Timed: true, Dist: f.distAt(r, spot)})
+		}
+	case facts.out.Now:
+		r.counted, r.over = frame.Some(t.Whole().Until(facts.outAt.until)), frame.Some(facts.out.Since)
+	case towed && !t.Reporting():
+		r.counted = frame.Some(t.Whole().Until(from.At))
+	}
+}
+
+// finishAt finishes a racer at one of its crossings.
+func (f *Field) finishAt(r *Racer, x laps.Crossing) {
+	finish := Finish{Laps: x.Completed(), At: x.At, Timed: x.Timed && x.Line}
+	if rules := f.Rules(); rules.IsRace() && rules.Finish != frame.BySender && rules.Laps > 0 && finish.Laps > rules.Laps {
+		finish.Laps, finish.Timed = rules.Laps, false
+		x, _ = r.crossings().Completing(rules.Laps)
+	}
+	finish.Dist = frame.Some(f.course.Start + float64(finish.Laps))
+	r.finish, r.counted = frame.Some(finish), frame.Some(r.crossings().EndingWith(x))
+}
+
+// stop ends the race of a racer that was still driving when the game called the
+// race over. In a race it finishes at its last line crossing, unless it had gone.
+func (f *Field) stop(r *Racer, at time.Duration) {
+	if !r.Driving() {
 		return
 	}
-	f.judged, f.flag = f.revision, frame.Opt[flag]{}
-	for _, r := range f.racers {
-		if x, ok := f.winningCrossing(r); ok && (!f.flag.Has() || x.At < f.flag.Value().at) {
-			f.flag = frame.Some(flag{x.At, x.Completed()})
-		}
+	gone := f.stale(r, at)
+	if r.over = frame.Some(at); !f.Rules().IsRace() && r.Laps.Reporting() {
+		// The game's own times for the last laps may come after its end.
+		r.awaitsFlag = true
+		return
 	}
-	for _, r := range f.racers {
-		x, ok := f.finishingCrossing(r)
-		if laps := r.declared.Now.Value().Laps; !ok && laps > 0 {
-			x, ok = r.Laps.Completing(laps)
-		}
-		r.finish = r.declared.Now
-		if ok {
-			finish := f.finishAt(x)
-			if laps := f.rules.Laps; laps > 0 && finish.Laps > laps && !f.rules.ByBestLap {
-				finish.Laps, finish.Timed, finish.Dist = laps, false, frame.Some(f.course.Start+float64(laps))
-			}
-			r.finish = frame.Some(finish)
-			r.Laps.EndAtLap(finish.Laps)
-		}
+	xs := r.crossings().Until(r.lastCounted(at))
+	r.counted, r.awaitsFlag = frame.Some(xs), f.flag.Has()
+	if x, _ := xs.Completing(xs.Completed()); x.Completed() > 0 && !gone && f.Rules().IsRace() {
+		f.finishAt(r, x)
 	}
 }
 
-// contends reports whether a racer's crossings can bring out or take the flag.
-func (f *Field) contends(r *Racer) bool { return !f.rules.ByBestLap && (!r.out() || r.finish.Has()) }
+// lastCounted is the time of the last crossing that was before the game's end
+// of the race. A reported one may run a little ahead of the frame that carries it.
+func (r *Racer) lastCounted(endedAt time.Duration) time.Duration {
+	if r.Laps.Reporting() {
+		return endedAt + laps.ReportSlack
+	}
+	return endedAt
+}
+
+// cameAfter reports whether a racer was first seen after the winner had finished, with no lap behind it.
+func (r *Racer) cameAfter(w winner) bool {
+	after := w.At
+	if !w.Timed {
+		// The race was joined at its end, and the rest of the field is still to be heard.
+		after += timeline.StaleAfter
+	}
+	xs := r.Laps.Whole()
+	if len(xs) > 1 && xs[0].At < r.since && !r.Laps.HasDist() {
+		// A sender of gates alone has its clock started at GO, however late it is first heard.
+		xs = xs[1:]
+	}
+	return w.Laps > 0 && r.since > after && (len(xs) == 0 || xs[0].Completed() == 0) && !r.facts.Now.Result.Has()
+}
 
 // fullDistance returns the crossing with which a racer completed the race's laps.
 func (f *Field) fullDistance(r *Racer) (laps.Crossing, bool) {
-	if f.rules.Laps == 0 {
+	if f.Rules().Laps == 0 {
 		return laps.Crossing{}, false
 	}
-	x, ok := r.Laps.Completing(f.rules.Laps)
-	// A car that has finished at GO is only showing the last race's distance.
-	return x, ok && (x.Timed || x.At >= time.Second)
+	x, ok := r.crossings().Completing(f.Rules().Laps)
+	if x.Towed {
+		return r.lineFrom(x.At, nil)
+	}
+	// A car that has finished at GO is only showing the last race's distance, and
+	// one that was already out when it was found there took no flag.
+	return x, ok && (x.Timed || (x.At >= time.Second && !r.outBy(x.At)))
 }
 
-// linesFrom returns the first line that a racer crossed at or after an instant
-// and that meets a condition.
-func linesFrom(r *Racer, at time.Duration, meets func(laps.Crossing) bool) (laps.Crossing, bool) {
-	for i := r.Laps.CountUntil(at - 1); i < len(r.Laps.Crossings()); i++ {
+// outBy reports whether the game had retired or disqualified the racer by an instant.
+func (r *Racer) outBy(at time.Duration) bool {
+	return r.facts.Now.out.Now && r.facts.Now.out.Since <= at
+}
+
+// lineFrom returns the first line that the racer drove across at or after an
+// instant. If first is not nil, the racer must also have been first across in that field.
+func (r *Racer) lineFrom(at time.Duration, first *Field) (laps.Crossing, bool) {
+	xs := r.crossings()
+	for i := len(xs.Until(at - 1)); i < len(xs); i++ {
 		// An untimed first entry is where the racer was found, not a crossing.
-		if x := r.Laps.Crossings()[i]; x.Line && x.Lap > 0 && (i > 0 || x.Timed) && meets(x) {
+		if x := xs[i]; x.Line && x.Lap > 0 && (i > 0 || x.Timed) && !x.Towed && (first == nil || first.leads(x)) {
 			return x, true
 		}
 	}
@@ -121,21 +206,18 @@ func linesFrom(r *Racer, at time.Duration, meets func(laps.Crossing) bool) (laps
 }
 
 func (f *Field) winningCrossing(r *Racer) (laps.Crossing, bool) {
-	if !f.contends(r) {
-		return laps.Crossing{}, false
-	}
-	if f.rules.Duration > 0 {
-		if x, ok := linesFrom(r, f.rules.Duration, f.leads); ok && (f.rules.Laps == 0 || x.Lap <= f.rules.Laps) {
+	if rules := f.Rules(); rules.Duration > 0 {
+		if x, ok := r.lineFrom(rules.Duration, f); ok && (rules.Laps == 0 || x.Lap <= rules.Laps) {
 			return x, true
 		}
 	}
 	return f.fullDistance(r)
 }
 
-// leads reports whether nobody still in the race completed this lap earlier.
+// leads reports whether nobody who was still in the race had completed this lap earlier.
 func (f *Field) leads(x laps.Crossing) bool {
 	for _, other := range f.racers {
-		if y, ok := other.Laps.Completing(x.Lap); ok && y.At < x.At && f.contends(other) {
+		if y, ok := other.crossings().Completing(x.Lap); ok && y.At < x.At && !y.Towed && !other.outBy(x.At) {
 			return false
 		}
 	}
@@ -144,61 +226,53 @@ func (f *Field) leads(x laps.Crossing) bool {
 
 func (f *Field) finishingCrossing(r *Racer) (laps.Crossing, bool) {
 	flag, out := f.flag.Get()
-	if !out || !f.contends(r) {
+	if !out {
 		return laps.Crossing{}, false
 	}
-	if !f.rules.FullDistance || f.rules.Laps == 0 {
-		if x, ok := linesFrom(r, flag.at, func(laps.Crossing) bool { return true }); ok {
+	if f.Rules().Finish != frame.AtDistance || f.Rules().Laps == 0 {
+		if x, ok := r.lineFrom(flag, nil); ok {
 			return x, true
 		}
 	}
 	return f.fullDistance(r)
 }
 
-// chequered describes the race once its winner is winner.
-type chequered struct {
-	at   time.Duration
-	laps int
-	// patience is how long a racer may make no progress before it is retired.
-	patience time.Duration
-}
-
-func (f *Field) chequered() (c chequered, ok bool) {
-	if f.rules.ByBestLap {
-		return c, false
-	}
-	var winner *Racer
+func (f *Field) findWinner() {
+	var first *Racer
+	var w winner
 	for _, r := range f.racers {
-		if finish, finished := r.finish.Get(); finished && (!ok || finish.Laps > c.laps || (finish.Laps == c.laps && finish.At < c.at)) {
-			winner, c.at, c.laps, ok = r, finish.At, finish.Laps, true
+		if finish, ok := r.finish.Get(); ok && (first == nil || finish.Laps > w.Laps || (finish.Laps == w.Laps && finish.At < w.At)) {
+			first, w.Finish = r, finish
 		}
 	}
-	if !ok {
-		return c, false
+	if f.winner = (frame.Opt[winner]{}); first == nil || !f.Rules().IsRace() {
+		return
 	}
-	lap := c.at / time.Duration(max(1, c.laps))
-	if first := winner.Laps.Crossings(); len(first) > 0 && c.laps > first[0].Completed()+1 && !f.course.FromGo {
+	lap := w.At / time.Duration(max(1, w.Laps))
+	if xs := first.crossings(); len(xs) > 0 && w.Laps > xs[0].Completed()+1 && !f.course.FromGo {
 		// The clock's zero is not this race's start.
-		lap = (c.at - first[0].At) / time.Duration(c.laps-first[0].Completed())
+		lap = (w.At - xs[0].At) / time.Duration(w.Laps-xs[0].Completed())
 	}
-	c.patience = 2 * lap
-	return c, true
+	w.patience = 2 * lap
+	f.winner = frame.Some(w)
 }
 
 // status is the racer's status, by the game's word and by ours.
-func (f *Field) status(r *Racer, now time.Duration, winner chequered, hasWinner bool) frame.Status {
+func (f *Field) status(r *Racer, now time.Duration) frame.Status {
+	facts := &r.facts.Now
+	w, hasWinner := f.winner.Get()
 	switch {
 	// A finisher that leaves the lobby has still finished.
-	case r.out() && (!r.finish.Has() || r.sent() == frame.Disqualified || r.facts.Now.Result.Has()):
-		return r.sent()
+	case facts.out.Now && (!r.finish.Has() || facts.Status.Value() == frame.Disqualified || facts.Result.Has()):
+		return facts.Status.Value()
 	case r.finish.Has():
 		return frame.Finished
 	case !hasWinner:
 		return frame.Racing
 	}
-	last, _ := r.Laps.Last()
+	last, _ := r.crossings().Last()
 	furthest, _ := r.history.Furthest()
-	if f.closed || now-max(winner.at, last.At, furthest.At) >= winner.patience {
+	if f.closed || f.endedAt.Has() || now-max(w.At, last.At, furthest.At) >= w.patience {
 		return frame.Retired
 	}
 	return frame.Racing
@@ -209,17 +283,6 @@ func (f *Field) FinishTime(r *Racer) (time.Duration, bool) {
 	if official, ok := r.result().Finish.Get(); ok {
 		return official.Round(time.Millisecond), true
 	}
-	finish, ok := f.Finish(r)
-	return finish.At.Round(time.Millisecond) + r.Laps.Charges.Before(finish.At).Time + r.facts.Now.FinishPenalty, ok && finish.Timed && !f.rules.ByBestLap
+	finish, ok := r.finish.Get()
+	return finish.At.Round(time.Millisecond) + r.Charged().Time + r.facts.Now.FinishPenalty, ok && finish.Timed && f.Rules().IsRace()
 }
-
-// LapsDriven is our own count of a racer's laps.
-func (f *Field) LapsDriven(r *Racer) int {
-	if finish, ok := f.Finish(r); ok {
-		return finish.Laps
-	}
-	return r.Laps.Completed()
-}
-
-// LapsCompleted is a racer's count of laps, by the game's word or ours.
-func (f *Field) LapsCompleted(r *Racer) int { return r.result().Laps.Or(f.LapsDriven(r)) }

@@ -2,16 +2,18 @@ package standings
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/laps"
 )
 
-// Gaps are a racer's times behind the first of its group and behind the racer
-// one place ahead in it.
+// Gaps are how far a racer is behind the first of its group, and behind the
+// racer one place ahead in it.
 type Gaps struct {
 	Gap, Interval frame.Opt[time.Duration]
+	LapsDown      int
 }
 
 // Measures are the figures of a racer's line of the table.
@@ -20,19 +22,17 @@ type Measures struct {
 	Dist frame.Opt[float64]
 	// Lap is the lap being driven or, at the finish, the last one completed.
 	// It is 0 while nothing is known.
-	Lap      int
-	LapsDown int
-	Stale    bool
+	Lap   int
+	Stale bool
 }
 
 // Table is Order with every racer's Measures.
 func (f *Field) Table(now time.Duration) []*Standing {
 	table := f.Order(now)
 	for _, s := range table {
-		s.Lap, s.LapsDown = f.lap(s), f.lapsDown(s, table[0])
-		s.Stale = s.Status == frame.Racing && s.Laps.HasDist() && now-max(0, s.Laps.Newest().At) >= staleAfter
+		s.Lap, s.Stale = f.lap(s), s.Status == frame.Racing && f.stale(s.Racer, now)
 		if dist, ok := f.dist(s.Racer); ok {
-			s.Dist = frame.Some(dist)
+			s.Dist = frame.Some(s.Laps.AsSent(laps.Point{At: now, Dist: dist}))
 		}
 	}
 	for i, gaps := range f.Measure(table) {
@@ -45,6 +45,9 @@ func (f *Field) Table(now time.Duration) []*Standing {
 func (f *Field) Measure(group []*Standing) []Gaps {
 	gaps := make([]Gaps, len(group))
 	for i := 1; i < len(group); i++ {
+		if gaps[i].LapsDown = f.lapsDown(group[i], group[0]); f.passedSinceGate(group[i], group[:i]) {
+			continue
+		}
 		gaps[i].Gap = f.behind(group[i], group[0])
 		if i == 1 || gaps[i-1].Gap.Has() {
 			gaps[i].Interval = f.behind(group[i], group[i-1])
@@ -53,23 +56,39 @@ func (f *Field) Measure(group []*Standing) []Gaps {
 	return gaps
 }
 
+// passedSinceGate reports whether a racer that is timed at gates alone has lost
+// a place since its last one, which puts its gaps out of date.
+func (f *Field) passedSinceGate(s *Standing, ahead []*Standing) bool {
+	x, crossed := s.crossings().Last()
+	if !crossed || s.Laps.HasDist() || s.Status != frame.Racing || !f.Rules().IsRace() {
+		return false
+	}
+	return slices.ContainsFunc(ahead, func(other *Standing) bool {
+		if last, _ := other.crossings().Last(); last.At <= x.At && !other.Laps.HasDist() {
+			return false
+		}
+		at, ok := f.timeAtGate(other, x)
+		return ok && at > x.At
+	})
+}
+
 func (f *Field) behind(s *Standing, ref *Standing) (none frame.Opt[time.Duration]) {
 	var gap time.Duration
 	var ok bool
 	switch {
 	case s.Status == frame.Disqualified:
-	case f.rules.ByBestLap:
+	case !f.Rules().IsRace():
 		own, _, timed := s.BestLap()
 		best, _, refTimed := ref.BestLap()
 		gap, ok = own-best, timed && refTimed
 	case s.Status == frame.Finished:
 		gap, ok = f.behindAtFinish(s, ref)
-	case s.Status == frame.Retired || s.Stale:
+	case s.Status == frame.Retired || s.Stale || (s.group == waitingInPit && s.progress > ref.progress):
 	case s.Laps.HasDist() && ref.Laps.HasDist():
-		gap, ok = behindOnRoad(s.here, ref)
+		gap, ok = f.behindOnRoad(s, ref)
 	default:
-		if x, crossed := s.Laps.Last(); crossed && (x.Reported || x.Lap > 0) {
-			gap, ok = f.behindAtGate(x, ref)
+		if x, crossed := s.crossings().Last(); crossed && (x.Reported || x.Lap > 0) {
+			gap, ok = f.behindAtGate(s, x, ref)
 		}
 	}
 	if !ok {
@@ -78,77 +97,82 @@ func (f *Field) behind(s *Standing, ref *Standing) (none frame.Opt[time.Duration
 	return frame.Some(max(0, gap))
 }
 
-func behindOnRoad(here laps.Point, ref *Standing) (time.Duration, bool) {
-	settled, racing := ref.Laps.Settled()
+func (f *Field) behindOnRoad(s, ref *Standing) (time.Duration, bool) {
+	_, racing := ref.Laps.Settled()
 	if _, begun := ref.history.Furthest(); !begun || !racing {
 		return 0, false
 	}
-	if ref.driving() && here.Dist > ref.here.Dist || here.Dist > ref.Laps.Newest().Dist {
+	if theirs, _ := f.dist(ref.Racer); s.here.Dist > theirs || (ref.Driving() && s.here.Dist > ref.here.Dist) {
 		// Only the game's own order puts a racer behind one that it leads.
 		return 0, true
 	}
-	reached, ok := ref.history.Reached(here.Dist)
-	if !ok && here.Dist > settled.Dist {
-		// The reference is on a tow that is not in its history yet.
-		reached, ok = laps.TimeAt(settled, ref.Laps.Newest(), here.Dist), true
-	}
-	return here.At - reached, ok
+	reached, ok := ref.history.Reached(s.here.Dist)
+	return s.Behind(reached, s.here.At), ok
 }
 
 // behindAtGate compares two racers at a gate, as timing loops do.
-func (f *Field) behindAtGate(x laps.Crossing, ref *Standing) (time.Duration, bool) {
-	y, ok := ref.Laps.Find(x.Lap, x.Gate)
-	if !ok || !y.Timed {
-		y.At, ok = ref.history.Reached(f.course.Dist(x.Lap, x.Gate))
-	}
-	return x.At - y.At, ok && x.Timed && y.At <= x.At
+func (f *Field) behindAtGate(s *Standing, x laps.Crossing, ref *Standing) (time.Duration, bool) {
+	at, ok := f.timeAtGate(ref, x)
+	return s.Behind(at, x.At), ok && x.Timed && at <= x.At
 }
 
-func (f *Field) behindAtFinish(r, ref *Standing) (time.Duration, bool) {
-	if ref.Status == frame.Finished && f.LapsCompleted(ref.Racer) == f.LapsCompleted(r.Racer) {
-		own, timed := f.FinishTime(r.Racer)
+// timeAtGate is when a racer crossed the gate of another racer's crossing.
+func (f *Field) timeAtGate(s *Standing, x laps.Crossing) (time.Duration, bool) {
+	if y, ok := s.crossings().Find(x.Lap, x.Gate); ok && y.Timed {
+		return y.At, true
+	}
+	return s.history.Reached(f.course.Dist(x.Lap, x.Gate))
+}
+
+func (f *Field) behindAtFinish(s, ref *Standing) (time.Duration, bool) {
+	if ref.Status == frame.Finished && ref.LapsCompleted() == s.LapsCompleted() {
+		own, timed := f.FinishTime(s.Racer)
 		other, refTimed := f.FinishTime(ref.Racer)
 		return own - other, timed && refTimed
 	}
-	x, crossed := r.Laps.Find(f.LapsCompleted(r.Racer), len(f.course.Gates))
+	x, crossed := s.crossings().Find(s.LapsCompleted(), len(f.course.Gates))
 	if !crossed || x.Lap == 0 {
 		return 0, false
 	}
-	return f.behindAtGate(x, ref)
+	return f.behindAtGate(s, x, ref)
 }
 
 func (f *Field) lap(r *Standing) int {
 	if r.Status == frame.Finished {
-		return max(1, f.LapsCompleted(r.Racer))
+		return max(1, r.LapsCompleted())
 	}
-	_, begun := r.Laps.Last()
-	lap := r.Laps.Completed() + 1
+	_, begun := r.crossings().Last()
+	lap := r.LapsDriven() + 1
 	switch {
-	case begun && r.Laps.HasDist() && !r.Laps.Reporting():
+	case begun && r.Laps.HasDist() && !r.Laps.Reporting() && !r.counted.Has():
 		lap = f.course.Completed(r.Laps.Newest().Dist) + 1
 	case !begun && !r.Laps.HasDist():
 		return 0
 	}
-	if f.rules.Laps > 0 && !f.rules.ByBestLap {
-		return min(lap, f.rules.Laps)
+	if rules := f.Rules(); rules.Laps > 0 && rules.IsRace() && rules.Finish != frame.BySender {
+		return min(lap, rules.Laps)
 	}
 	return lap
 }
 
 func (f *Field) lapsDown(r, leader *Standing) int {
-	if _, begun := r.Laps.Last(); f.rules.ByBestLap || !begun || !r.placed || !leader.placed {
+	x, begun := r.crossings().Last()
+	gateOnly := !r.Laps.HasDist() && r.Status == frame.Racing
+	if !f.Rules().IsRace() || !begun || !leader.placed || (!r.placed && (!gateOnly || leader.Laps.HasDist())) {
 		return 0
 	}
-	ahead := leader.progress
-	if x, _ := r.Laps.Last(); !r.Laps.HasDist() && r.Status == frame.Racing {
-		// Compared with where the leader was when this racer crossed its gate.
-		ahead = 0
+	behind := leader.progress - r.progress
+	if gateOnly {
+		// It is compared with where the leader was when it crossed its gate. But
+		// it has not reached its next gate, however far the leader has got since.
+		then := 0.0
 		if dist, ok := leader.history.DistAt(x.At); ok {
-			ahead = min(dist-f.course.Start, leader.progress)
-		} else if n := leader.Laps.CountUntil(x.At); n > 0 {
-			y := leader.Laps.Crossings()[n-1]
-			ahead = f.course.Dist(y.Lap, y.Gate) - f.course.Start
+			then = min(dist-f.course.Start, leader.progress)
+		} else if y, ok := leader.crossings().Until(x.At).Last(); ok {
+			then = f.course.Dist(y.Lap, y.Gate) - f.course.Start
 		}
+		next := float64(x.Completed()) + f.course.Gates[x.Gate%len(f.course.Gates)]
+		behind = max(then-max(0, r.progress), leader.progress-next)
 	}
-	return max(0, int(math.Floor(ahead-r.progress+laps.Slack)))
+	return max(0, int(math.Floor(behind+laps.Slack)))
 }

@@ -8,14 +8,21 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/laps"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 // The groups into which the field falls, from the front.
 const (
 	classified = iota
+	waitingInPit
 	dropped
 	excluded
+	// hidden is those who have no row.
+	hidden
 )
+
+// awaitFor is the longest that the field waits for one racer's sample.
+const awaitFor = time.Second
 
 // Standing is a racer's line of the table, as worked out by Order.
 type Standing struct {
@@ -33,73 +40,128 @@ type Standing struct {
 	here laps.Point
 	// newcomer says that it has no sample as early as the rest of the field's.
 	newcomer bool
+	// claim is the position that the game gives the racer, or 0.
+	claim int
+	// lost says that the game has stopped telling of the racer.
+	lost bool
 }
 
-// Placed reports whether the racer's position rests on anything it has sent.
-func (s *Standing) Placed() bool { return s.placed || s.claim() > 0 }
+// Comparable reports whether a racer's position is sure enough for a change in
+// it to be news. Outside a race that takes a lap time.
+func (f *Field) Comparable(s *Standing) bool {
+	return (s.placed || (s.claim > 0 && f.Rules().IsRace())) && !s.newcomer
+}
 
-// Comparable reports whether that position is sure enough for a change in it to be news.
-func (s *Standing) Comparable() bool { return s.Placed() && !s.newcomer }
-
-// Order returns the racers from first to last at the race clock now. What it
-// returns is valid until the next call.
+// Order returns the racers that have a row, from first to last, at the race
+// clock now. What it returns is valid until the next call.
 func (f *Field) Order(now time.Duration) []*Standing {
-	instant := f.SharedInstant()
-	winner, hasWinner := f.chequered()
-	anyClaims := false
+	instant, anyDist := f.sharedInstant()
+	winner, hasWinner := f.winner.Get()
+	race, anyClaims, rows := f.Rules().IsRace(), false, len(f.order)
 	for _, r := range f.order {
-		*r = Standing{Racer: r.Racer, Status: f.status(r.Racer, now, winner, hasWinner), progress: math.Inf(-1)}
+		facts := r.Facts()
+		*r = Standing{Racer: r.Racer, Status: f.status(r.Racer, now), progress: math.Inf(-1)}
+		f.place(r, instant)
+		if hasWinner && winner.Laps > 0 && !r.finish.Has() && !r.result().Laps.Has() {
+			// A car past the line whose report is still to come has not beaten the winner.
+			r.progress = min(r.progress, float64(winner.Laps)-2*laps.Slack)
+		}
+		silent := now-r.heardAt >= timeline.StaleAfter
+		r.lost = silent && r.Laps.HasDist() && !r.finish.Has() && !facts.out.Now && f.stale(r.Racer, now)
+		if r.claim = r.result().Pos.Value(); r.claim == 0 && !r.lost {
+			r.claim = facts.Pos.Value()
+		}
 		switch {
+		case r.outsider || (race && anyDist && silent && !r.Laps.HasDist() && !r.Laps.Reporting() && !facts.Result.Has() && !r.finish.Has()):
+			r.group, r.claim = hidden, 0
+			rows--
 		case r.Status == frame.Disqualified:
 			r.group = excluded
-		case r.Status == frame.Retired && !hasWinner && !f.rules.ByBestLap:
+		case r.Status == frame.Retired && !hasWinner && race:
 			r.group = dropped
+		case race && facts.pitStart && r.Driving() && r.progress < laps.JumpDist:
+			// The pit exit lies beyond the grid, but whoever waits there starts last.
+			r.group = waitingInPit
 		}
-		f.place(r, instant)
-		if hasWinner && winner.laps > 0 && !r.finish.Has() && !r.result().Laps.Has() {
-			// A car past the line whose report is still to come has not beaten the winner.
-			r.progress = min(r.progress, float64(winner.laps)-2*laps.Slack)
-		}
-		anyClaims = anyClaims || r.claim() > 0
+		anyClaims = anyClaims || r.claim > 0
 	}
 	// The last order is nearly always still right, which this sort is quick on.
 	slices.SortFunc(f.order, f.compare)
 	if !anyClaims {
-		return f.order
+		return f.order[:rows]
 	}
-	return f.honourClaims()
+	return f.honourClaims(f.order[:rows])
+}
+
+// WorstPlaced returns the last racer in the order that has not been heard since an instant.
+func (f *Field) WorstPlaced(now, unheardSince time.Duration) *Racer {
+	gone := func(r *Racer) bool { return r.heardAt <= unheardSince }
+	if !slices.ContainsFunc(f.racers, gone) {
+		return nil
+	}
+	rows := f.Order(now)
+	for _, s := range slices.Backward(slices.Concat(rows, f.order[len(rows):])) {
+		if gone(s.Racer) {
+			return s.Racer
+		}
+	}
+	return nil
+}
+
+// stale reports whether a racer has shown no sign of being in the race for too long.
+func (f *Field) stale(r *Racer, now time.Duration) bool {
+	now = min(now, f.endedAt.Or(now))
+	if r.Laps.HasDist() {
+		return now-max(0, r.Laps.Newest().At) >= timeline.StaleAfter
+	}
+	// Gates come only now and then, so it is the leader's laps that show one to be overdue.
+	last, begun := r.crossings().Last()
+	if !begun || !f.Rules().IsRace() || !f.furthest.Laps.Reporting() && !r.Laps.Reporting() {
+		return false
+	}
+	leader := f.furthest.crossings()
+	return leader.Until(now).Completed()-leader.Until(last.At).Completed() >= 2 && now-last.At >= 2*r.Laps.Times().Best.Value().Time
 }
 
 // SharedInstant is the newest instant for which every racer that is being
 // heard has a sample.
 func (f *Field) SharedInstant() time.Duration {
-	f.judge()
-	newest := time.Duration(math.MinInt64 / 2)
-	for _, r := range f.racers {
-		if r.Laps.HasDist() {
-			newest = max(newest, r.Laps.Newest().At)
-		}
-	}
-	instant := newest
-	for _, r := range f.racers {
-		if r.Laps.HasDist() && r.driving() && r.Laps.Newest().At >= newest-awaitFor {
-			instant = min(instant, r.Laps.Newest().At)
-		}
-	}
+	instant, _ := f.sharedInstant()
 	return instant
 }
 
+func (f *Field) sharedInstant() (instant time.Duration, anyDist bool) {
+	newest := time.Duration(math.MinInt64 / 2)
+	for _, r := range f.racers {
+		if r.Laps.HasDist() {
+			newest, anyDist = max(newest, r.Laps.Newest().At), true
+		}
+	}
+	instant = newest
+	for _, r := range f.racers {
+		if r.Laps.HasDist() && r.Driving() && r.Laps.Newest().At >= newest-awaitFor {
+			instant = min(instant, r.Laps.Newest().At)
+		}
+	}
+	return instant, anyDist
+}
+
 func (f *Field) place(r *Standing, instant time.Duration) {
-	if f.rules.ByBestLap {
+	if !f.Rules().IsRace() {
 		if lap, _, ok := r.BestLap(); ok {
 			r.progress, r.placed = -float64(lap), true
 		}
 		return
 	}
 	dist, ok := f.dist(r.Racer)
-	if r.Laps.HasDist() && r.driving() {
+	if r.Laps.HasDist() && r.Driving() {
 		r.here = r.Laps.At(instant)
+		if from, towed := r.Laps.Towed(); towed {
+			r.here.Dist = min(r.here.Dist, from.Dist)
+		}
 		dist, r.newcomer = r.here.Dist, r.here.At > instant
+	} else if ok {
+		r.here = laps.Point{At: r.over.Value(), Dist: dist}
 	}
 	if ok {
 		r.progress, r.placed = dist-f.course.Start, true
@@ -120,19 +182,32 @@ func (f *Field) place(r *Standing, instant time.Duration) {
 // who did, and ahead of everyone still on the first.
 const endOfStage = 1 - 4*laps.Slack
 
-// dist is the racer's newest distance: frozen at its finish, else as sent, else
+// dist is the racer's distance: frozen where its race ended, else its newest, else
 // that of its last gate.
 func (f *Field) dist(r *Racer) (float64, bool) {
-	if finish, ok := r.finish.Get(); ok {
+	switch finish, finished := r.finish.Get(); {
+	case finished:
 		return finish.Dist.Get()
-	}
-	if r.Laps.HasDist() {
+	case r.facts.Now.out.Now:
+		return f.distAt(r, r.facts.Now.outAt).Get()
+	case !r.Laps.HasDist():
+		return f.distAt(r, spot{}).Get()
+	case r.Driving():
 		return r.Laps.Newest().Dist, true
 	}
-	if x, ok := r.Laps.Last(); ok && (x.Reported || x.Lap > 0) {
-		return f.course.Dist(x.Lap, x.Gate), true
+	here := r.Laps.At(r.over.Value())
+	if from, towed := r.Laps.Towed(); towed {
+		return min(here.Dist, from.Dist), true
 	}
-	return 0, false
+	return here.Dist, true
+}
+
+// distAt is the distance of a spot, or for want of one that of the racer's last gate.
+func (f *Field) distAt(r *Racer, s spot) frame.Opt[float64] {
+	if x, ok := r.crossings().Last(); !s.dist.Has() && ok && (x.Reported || x.Lap > 0) {
+		return frame.Some(f.course.Dist(x.Lap, x.Gate))
+	}
+	return s.dist
 }
 
 func (f *Field) compare(a, b *Standing) int {
@@ -147,7 +222,7 @@ func (f *Field) arrival(r *Standing) time.Duration {
 	switch {
 	case !r.placed:
 		return 0
-	case f.rules.ByBestLap:
+	case !f.Rules().IsRace():
 		_, at, _ := r.BestLap()
 		return at
 	case r.finish.Has() || r.result().Finish.Has():
@@ -155,27 +230,24 @@ func (f *Field) arrival(r *Standing) time.Duration {
 		return total
 	}
 	dist, _ := f.dist(r.Racer)
-	if r.Laps.HasDist() && r.driving() {
+	if r.Laps.HasDist() && r.Driving() {
 		dist = r.here.Dist
 	}
 	if at, ok := r.history.Reached(dist); ok {
 		return at
 	}
-	last, _ := r.Laps.Last()
+	last, _ := r.crossings().Last()
 	return last.At
 }
 
-// claim is the position that the game gives the racer, or 0.
-func (r *Racer) claim() int { return r.result().Pos.Or(r.facts.Now.Pos.Value()) }
-
 // honourClaims gives each racer with a position of its own that position, as
 // nearly as can be, and fills the rest in natural order.
-func (f *Field) honourClaims() []*Standing {
-	n := len(f.order)
+func (f *Field) honourClaims(natural []*Standing) []*Standing {
+	n := len(natural)
 	f.claimed = slices.Grow(f.claimed[:0], 3*n)[:3*n]
 	out, with, without := f.claimed[:0:n], f.claimed[n:n:2*n], f.claimed[2*n:2*n]
-	for _, r := range f.order {
-		if r.claim() > 0 {
+	for _, r := range natural {
+		if r.claim > 0 {
 			with = append(with, r)
 		} else {
 			without = append(without, r)
@@ -183,14 +255,16 @@ func (f *Field) honourClaims() []*Standing {
 	}
 	weight := func(r *Standing) int {
 		if r.result().Pos.Has() {
-			return 2*r.claim() - 1
+			return 2*r.claim - 1
 		}
-		return 2 * r.claim()
+		return 2 * r.claim
 	}
 	slices.SortStableFunc(with, func(a, b *Standing) int { return cmp.Compare(weight(a), weight(b)) })
 	for len(out) < n {
-		// A hole is no place for a retired racer while others are still running.
-		if len(with) > 0 && (len(without) == 0 || with[0].claim() <= len(out)+1 || without[0].group > with[0].group) {
+		// A hole is no place for a retired racer while others are still running,
+		// nor for one that has gone and been passed.
+		if len(with) > 0 && (len(without) == 0 || with[0].claim <= len(out)+1 || without[0].group > with[0].group ||
+			(without[0].lost && without[0].progress < with[0].progress)) {
 			out, with = append(out, with[0]), with[1:]
 		} else {
 			out, without = append(out, without[0]), without[1:]

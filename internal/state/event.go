@@ -27,7 +27,12 @@ type Event struct {
 	Passed string `json:"passed,omitempty"`
 	// Pos is the position gained.
 	Pos int `json:"pos,omitempty"`
-	Lap int `json:"lap,omitempty"`
+	// Class and ClassPos are the racer's, where there are classes. ClassOnly marks
+	// a lead change or a fastest lap that is not also that of the whole field.
+	Class     string `json:"class,omitempty"`
+	ClassPos  int    `json:"class_pos,omitempty"`
+	ClassOnly bool   `json:"class_only,omitempty"`
+	Lap       int    `json:"lap,omitempty"`
 	// Ms is the lap time, the penalty or the finish time.
 	Ms int64 `json:"ms,omitempty"`
 	// AtFinish marks a penalty that is added to the finish time only.

@@ -81,22 +81,23 @@ type Identity struct {
 type Row struct {
 	Pos int `json:"pos"`
 	Identity
-	Status     string   `json:"status"`
-	Dist       *float64 `json:"dist,omitempty"`
-	Lap        int      `json:"lap,omitempty"`
-	GapMs      *int64   `json:"gap_ms,omitempty"`
-	IntMs      *int64   `json:"int_ms,omitempty"`
-	LapsDown   int      `json:"laps_down,omitempty"`
-	ClassPos   int      `json:"class_pos,omitempty"`
-	ClassGapMs *int64   `json:"class_gap_ms,omitempty"`
-	ClassIntMs *int64   `json:"class_int_ms,omitempty"`
-	LastLapMs  int64    `json:"last_lap_ms,omitempty"`
-	BestLapMs  int64    `json:"best_lap_ms,omitempty"`
-	FinishMs   *int64   `json:"finish_ms,omitempty"`
-	Pit        bool     `json:"pit,omitempty"`
-	Stops      int      `json:"stops,omitempty"`
-	Stale      bool     `json:"stale,omitempty"`
-	Grid       int      `json:"grid,omitempty"`
+	Status        string   `json:"status"`
+	Dist          *float64 `json:"dist,omitempty"`
+	Lap           int      `json:"lap,omitempty"`
+	GapMs         *int64   `json:"gap_ms,omitempty"`
+	IntMs         *int64   `json:"int_ms,omitempty"`
+	LapsDown      int      `json:"laps_down,omitempty"`
+	ClassPos      int      `json:"class_pos,omitempty"`
+	ClassGapMs    *int64   `json:"class_gap_ms,omitempty"`
+	ClassIntMs    *int64   `json:"class_int_ms,omitempty"`
+	ClassLapsDown int      `json:"class_laps_down,omitempty"`
+	LastLapMs     int64    `json:"last_lap_ms,omitempty"`
+	BestLapMs     int64    `json:"best_lap_ms,omitempty"`
+	FinishMs      *int64   `json:"finish_ms,omitempty"`
+	Pit           bool     `json:"pit,omitempty"`
+	Stops         int      `json:"stops,omitempty"`
+	Stale         bool     `json:"stale,omitempty"`
+	Grid          int      `json:"grid,omitempty"`
 	Detail
 }
 
@@ -161,6 +162,7 @@ type Launch struct {
 type Guard struct {
 	State    string   `json:"state"`
 	Limit    float64  `json:"limit"`
+	Reason   string   `json:"reason,omitempty"`
 	Throttle *float64 `json:"throttle,omitempty"`
 	Steer    *float64 `json:"steer,omitempty"`
 	Brake    *float64 `json:"brake,omitempty"`

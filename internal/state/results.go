@@ -19,6 +19,8 @@ type Result struct {
 	// LapTimesMs has one entry per completed lap, nil for one that was not timed.
 	LapTimesMs    []*int64 `json:"lap_times_ms"`
 	ClassPos      int      `json:"class_pos,omitempty"`
+	ClassGapMs    *int64   `json:"class_gap_ms,omitempty"`
+	ClassLapsDown int      `json:"class_laps_down,omitempty"`
 	Grid          int      `json:"grid,omitempty"`
 	Stops         int      `json:"stops,omitempty"`
 	TheoreticalMs int64    `json:"theoretical_ms,omitempty"`

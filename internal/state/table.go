@@ -142,6 +142,8 @@ var csvColumns = []column{
 	{"stops", func(r *Result) string { return positive(r.Stops, digits) }},
 	{"penalty_ms", func(r *Result) string { return positive(r.penalties().TotalMs, digits) }},
 	{"finish_penalty_ms", func(r *Result) string { return positive(r.penalties().AtFinishMs, digits) }},
+	{"class_gap_ms", func(r *Result) string { return present(r.ClassGapMs, digits) }},
+	{"class_laps_down", func(r *Result) string { return positive(r.ClassLapsDown, digits) }},
 }
 
 // WriteCSV writes the classification for a spreadsheet.

@@ -42,6 +42,10 @@ const (
 type Verdict struct {
 	State GuardState
 	Limit float64
+	// Reason says what was wrong, on a fault.
+	Reason string
+	// Clamped says that a control was outside its range, and was brought into it.
+	Clamped bool
 	// Controls says that the three below are meant: a throttle was asked for,
 	// or this is a fault.
 	Controls               bool
@@ -80,9 +84,9 @@ func (g *Guard) Observe(at time.Duration, dtMillis frame.Opt[float64], m *frame.
 		timely = at > previous && at-previous <= longestFrame
 	}
 	g.previous = frame.Some(at)
-	if !timely || !plausible(m) {
+	if reason := distrust(m, timely); reason != "" {
 		g.risk = frame.Opt[time.Duration]{}
-		return Verdict{State: Fault, Controls: true, Brake: 1}, true
+		return Verdict{State: Fault, Reason: reason, Controls: true, Brake: 1}, true
 	}
 
 	v := assess(m)
@@ -92,7 +96,14 @@ func (g *Guard) Observe(at time.Duration, dtMillis frame.Opt[float64], m *frame.
 		v = Verdict{State: Hold, Limit: g.limit}
 	}
 	v.Controls = m.Throttle.Has()
-	v.Throttle, v.Steer, v.Brake = min(m.Throttle.Value(), v.Limit), m.Steer.Value(), m.Brake.Value()
+	// Real AI drivers ask for 1.02, which is no reason to stop the car.
+	within := func(control frame.Opt[float64], lowest float64) float64 {
+		clamped := min(max(control.Value(), lowest), 1)
+		v.Clamped = v.Clamped || clamped != control.Value()
+		return clamped
+	}
+	throttle, steer, brake := within(m.Throttle, 0), within(m.Steer, -1), within(m.Brake, 0)
+	v.Throttle, v.Steer, v.Brake = min(throttle, v.Limit), steer, brake
 	return v, true
 }
 
@@ -101,13 +112,31 @@ func hasGuardInput(m *frame.Motion) bool {
 		m.Throttle.Has() || m.Steer.Has() || m.Brake.Has() || !m.PhysicsReady.Or(true)
 }
 
-// plausible is written so that NaN fails every comparison.
-func plausible(m *frame.Motion) bool {
-	speed, lateral, yaw := m.Speed.Or(math.NaN()), m.Lateral.Or(math.NaN()), m.YawRate.Or(math.NaN())
-	within := func(o frame.Opt[float64], lo float64) bool { return o.Value() >= lo && o.Value() <= 1 }
-	return m.PhysicsReady.Or(true) && frame.Finite(speed) && frame.Finite(yaw) &&
-		speed >= 0 && math.Abs(lateral) <= speed+lateralExcess+epsilon &&
-		within(m.Throttle, 0) && within(m.Brake, 0) && within(m.Steer, -1)
+// distrust returns why a sample cannot be trusted, or nothing if it can.
+func distrust(m *frame.Motion, timely bool) string {
+	if !m.PhysicsReady.Or(true) {
+		return "physics_ready is false"
+	}
+	for i, input := range [...]struct {
+		name  string
+		value frame.Opt[float64]
+	}{{"speed_mps", m.Speed}, {"lat_mps", m.Lateral}, {"yaw_rad_s", m.YawRate}, {"throttle", m.Throttle}, {"steer", m.Steer}, {"brake", m.Brake}} {
+		// A sender that only watches leaves out the three controls.
+		if v, sent := input.value.Get(); !sent && i < 3 {
+			return input.name + " is missing"
+		} else if !frame.Finite(v) {
+			return input.name + " is not finite"
+		}
+	}
+	switch {
+	case m.Speed.Value() < 0:
+		return "speed_mps is negative"
+	case math.Abs(m.Lateral.Value()) > m.Speed.Value()+lateralExcess+epsilon:
+		return "lat_mps is above speed_mps"
+	case !timely:
+		return "the frame time is not from 0 to 250 ms"
+	}
+	return ""
 }
 
 func assess(m *frame.Motion) Verdict {

@@ -14,11 +14,10 @@ import (
 type number = frame.Opt[float64]
 
 var (
-	some    = frame.Some[float64]
-	noDT    number
-	nan     = math.NaN()
-	ms      = frame.Millis
-	faulted = Verdict{State: Fault, Controls: true, Brake: 1}
+	some = frame.Some[float64]
+	noDT number
+	nan  = math.NaN()
+	ms   = frame.Millis
 )
 
 func motion(speed, lateral, yaw float64) *frame.Motion {
@@ -43,12 +42,12 @@ func TestGuardThresholds(t *testing.T) {
 	} {
 		v, ran := new(Guard).Observe(0, noDT, motion(c.speed, c.lateral, c.yaw))
 		assert.True(t, ran)
-		assert.Equal(t, Verdict{c.state, c.limit, true, min(0.8, c.limit), -0.4, 0.1}, v, "%+v", c)
+		assert.Equal(t, controls(c.state, c.limit, min(0.8, c.limit), -0.4, 0.1), v, "%+v", c)
 	}
 }
 
 func TestGuardHoldsTheLastLimitFor160Milliseconds(t *testing.T) {
-	for after, want := range map[float64]Verdict{159.999: {Hold, 0.3, true, 0.3, -0.4, 0.1}, 160: {Clear, 1, true, 0.8, -0.4, 0.1}} {
+	for after, want := range map[float64]Verdict{159.999: controls(Hold, 0.3, 0.3, -0.4, 0.1), 160: controls(Clear, 1, 0.8, -0.4, 0.1)} {
 		var g Guard
 		g.Observe(0, noDT, motion(50, 25, 3))
 		g.Observe(ms(100), noDT, motion(50, 25, 1.5))
@@ -58,31 +57,25 @@ func TestGuardHoldsTheLastLimitFor160Milliseconds(t *testing.T) {
 	}
 }
 
-func TestGuardFailsClosedAndResets(t *testing.T) {
+func TestGuardFailsClosedSaysWhyAndResets(t *testing.T) {
 	for name, spoil := range map[string]func(*frame.Motion){
-		"physics not ready":  func(m *frame.Motion) { m.PhysicsReady = frame.Some(false) },
-		"no speed":           func(m *frame.Motion) { m.Speed = number{} },
-		"no sideways speed":  func(m *frame.Motion) { m.Lateral = number{} },
-		"no yaw":             func(m *frame.Motion) { m.YawRate = number{} },
-		"infinite speed":     func(m *frame.Motion) { m.Speed = some(math.Inf(1)) },
-		"NaN sideways speed": func(m *frame.Motion) { m.Lateral = some(nan) },
-		"NaN yaw":            func(m *frame.Motion) { m.YawRate = some(nan) },
-		"NaN throttle":       func(m *frame.Motion) { m.Throttle = some(nan) },
-		"negative speed":     func(m *frame.Motion) { m.Speed = some(-0.001) },
-		"more side than all": func(m *frame.Motion) { m.Lateral = some(-50.051) },
-		"throttle over 1":    func(m *frame.Motion) { m.Throttle = some(1.001) },
-		"throttle under 0":   func(m *frame.Motion) { m.Throttle = some(-0.001) },
-		"brake over 1":       func(m *frame.Motion) { m.Brake = some(1.001) },
-		"brake under 0":      func(m *frame.Motion) { m.Brake = some(-0.001) },
-		"steering over 1":    func(m *frame.Motion) { m.Steer = some(1.001) },
-		"steering under -1":  func(m *frame.Motion) { m.Steer = some(-1.001) },
+		"physics_ready is false":     func(m *frame.Motion) { m.PhysicsReady = frame.Some(false) },
+		"speed_mps is missing":       func(m *frame.Motion) { m.Speed = number{} },
+		"lat_mps is missing":         func(m *frame.Motion) { m.Lateral = number{} },
+		"yaw_rad_s is missing":       func(m *frame.Motion) { m.YawRate = number{} },
+		"speed_mps is not finite":    func(m *frame.Motion) { m.Speed = some(math.Inf(1)) },
+		"lat_mps is not finite":      func(m *frame.Motion) { m.Lateral = some(nan) },
+		"yaw_rad_s is not finite":    func(m *frame.Motion) { m.YawRate = some(nan) },
+		"throttle is not finite":     func(m *frame.Motion) { m.Throttle = some(nan) },
+		"speed_mps is negative":      func(m *frame.Motion) { m.Speed = some(-0.001) },
+		"lat_mps is above speed_mps": func(m *frame.Motion) { m.Lateral = some(-50.051) },
 	} {
 		var g Guard
 		g.Observe(0, noDT, motion(50, 25, 3))
 		m := motion(50, 0, 0)
 		spoil(m)
 		v, _ := g.Observe(ms(10), noDT, m)
-		assert.Equal(t, faulted, v, name)
+		assert.Equal(t, faulted(name), v)
 		v, _ = g.Observe(ms(20), noDT, motion(50, 0, 0))
 		assert.Equal(t, Clear, v.State, name)
 	}
@@ -93,7 +86,7 @@ func TestGuardTakesControlsAtTheEndsOfTheirRange(t *testing.T) {
 		m := motion(50, 0, 0)
 		m.Throttle, m.Steer, m.Brake = some(c[0]), some(c[1]), some(c[2])
 		v, _ := new(Guard).Observe(0, noDT, m)
-		assert.Equal(t, Verdict{Clear, 1, true, c[0], c[1], c[2]}, v)
+		assert.Equal(t, controls(Clear, 1, c[0], c[1], c[2]), v)
 	}
 }
 
@@ -108,7 +101,7 @@ func TestGuardNeedsAFrameTimeAboveZeroAndWithinAQuarterSecond(t *testing.T) {
 		assert.Equal(t, want, v.State, "step %v", frameTime)
 	}
 	v, _ := new(Guard).Observe(0, some(nan), motion(50, 0, 0))
-	assert.Equal(t, faulted, v)
+	assert.Equal(t, faulted("the frame time is not from 0 to 250 ms"), v)
 }
 
 func TestASenderThatOnlyWatchesGetsNoControls(t *testing.T) {
@@ -132,12 +125,28 @@ func TestGuardKeepsItsInvariantsOver250000Frames(t *testing.T) {
 		m := frame.Motion{Speed: draw(0, 90), Lateral: draw(-25, 25), YawRate: draw(-3, 3), Throttle: draw(0, 1), Steer: draw(-1, 1), Brake: draw(0, 1)}
 		v, _ := g.Observe(at, noDT, &m)
 		seen[v.State]++
-		untouched := v.Throttle >= 0 && v.Throttle <= m.Throttle.Value() && v.Throttle <= v.Limit && v.Steer == m.Steer.Value() && v.Brake == m.Brake.Value()
-		if v != faulted && (v.State == Fault || !untouched) {
+		untouched := v.Throttle >= 0 && v.Throttle <= max(0, m.Throttle.Value()) && v.Throttle <= v.Limit &&
+			v.Steer == min(max(m.Steer.Value(), -1), 1) && v.Brake == min(max(m.Brake.Value(), 0), 1)
+		if v != faulted(v.Reason) && (v.State == Fault || !untouched) {
 			t.Fatalf("frame %d: %+v gave %+v", i, m, v)
 		}
 	}
 	for _, state := range []GuardState{Clear, Cap, Cut, Hold, Fault} {
 		assert.Greater(t, seen[state], 5000, state)
 	}
+}
+
+func TestGuardBringsAControlIntoItsRange(t *testing.T) {
+	m := motion(50, 0, 0)
+	m.Throttle, m.Steer, m.Brake = some(1.02), some(-1.3), some(-0.01)
+	v, _ := new(Guard).Observe(0, noDT, m)
+	assert.Equal(t, Verdict{State: Clear, Limit: 1, Clamped: true, Controls: true, Throttle: 1, Steer: -1}, v)
+}
+
+func controls(state GuardState, limit, throttle, steer, brake float64) Verdict {
+	return Verdict{State: state, Limit: limit, Controls: true, Throttle: throttle, Steer: steer, Brake: brake}
+}
+
+func faulted(reason string) Verdict {
+	return Verdict{State: Fault, Reason: reason, Controls: true, Brake: 1}
 }

@@ -12,7 +12,8 @@ import (
 )
 
 // Log is a value and its last limits.Changes changes, so that a rewind can
-// restore it. A copy of a Log is not affected by changes to the original.
+// restore it. A copy of a Log is not affected by changes to the original, but
+// only one of the two may be changed: see Clone.
 type Log[T any] struct {
 	// Now is the present value. Writing to it amends the newest change.
 	Now  T
@@ -30,6 +31,9 @@ func (l *Log[T]) Set(at time.Duration, v T) {
 	l.past, l.Now = append(l.past, change[T]{at, l.Now}), v
 	l.Keep(limits.Changes)
 }
+
+// Clone returns a copy that can be changed beside the original.
+func (l *Log[T]) Clone() Log[T] { return Log[T]{l.Now, slices.Clip(l.past)} }
 
 // Update sets a log's value if it differs, and reports whether it did.
 func Update[T comparable](l *Log[T], at time.Duration, v T) bool {

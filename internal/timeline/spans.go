@@ -12,6 +12,9 @@ type span struct {
 	exists  bool
 }
 
+// Clone returns a copy that can be changed beside the original.
+func (s *Spans) Clone() Spans { return Spans{s.log.Clone()} }
+
 // Add takes the next span. One that begins where the last ended lengthens it.
 func (s *Spans) Add(from, until time.Duration) {
 	if last := &s.log.Now; last.exists && last.until == from {
@@ -28,6 +31,14 @@ func (s *Spans) Before(at time.Duration) time.Duration {
 	}
 	return 0
 }
+
+// Within is the total length of the spans between two instants.
+func (s *Spans) Within(from, until time.Duration) time.Duration {
+	return max(0, s.Before(until)-s.Before(from))
+}
+
+// EndBy is where the spans up to an instant end.
+func (s *Spans) EndBy(at time.Duration) time.Duration { return min(at, s.log.At(at).until) }
 
 // Touch reports whether any span reaches strictly between two instants.
 func (s *Spans) Touch(from, until time.Duration) bool {

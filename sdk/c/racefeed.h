@@ -52,7 +52,7 @@ typedef struct racefeed_frame {
     const char *kind; /* "race", "practice", "qualifying", "time_attack" */
     int laps;
     double duration_ms;
-    const char *finish;           /* "flag", "distance" */
+    const char *finish;           /* "flag", "distance", "sender" */
     double start_dist;            /* dist at the start line */
     int gates;                    /* how many timing gates a lap has, the line included */
     const double *gate_fractions; /* that many, rising to 1; NULL for equal sectors */
@@ -101,6 +101,7 @@ typedef struct racefeed_racer {
     double throttle, steer, brake; /* the driver's demand: 0..1, -1..1, 0..1 */
     int physics_ready, grounded;   /* flags */
     const char *rival;             /* id of the opponent to watch */
+    int grid, stops;               /* the game's own starting position and count of pit stops */
 
     int made_; /* private */
 } racefeed_racer;
@@ -592,7 +593,7 @@ racefeed_racer racefeed_racer_for(const char *id) {
     r.throttle = r.steer = r.brake = RACEFEED_UNSET;
     r.gate.n = r.gate.lap = r.result.pos = r.result.laps_completed = RACEFEED_UNSET;
     r.pos = r.pit = r.invalid = r.penalty_count = r.recoveries = RACEFEED_UNSET;
-    r.physics_ready = r.grounded = RACEFEED_UNSET;
+    r.physics_ready = r.grounded = r.grid = r.stops = RACEFEED_UNSET;
     r.made_ = RF_MADE;
     return r;
 }
@@ -632,6 +633,8 @@ static void rf_sample(racefeed_json_ *j, const racefeed_racer *r) {
     rf_number(j, "dist", r->dist, RF_LAPS);
     rf_gate(j, &r->gate);
     rf_number(j, "pos", r->pos, RF_WHOLE);
+    rf_number(j, "grid", r->grid, RF_WHOLE);
+    rf_number(j, "stops", r->stops, RF_WHOLE);
     rf_flag(j, "pit", r->pit);
     rf_flag(j, "invalid", r->invalid);
     rf_name(j, "status", r->status);

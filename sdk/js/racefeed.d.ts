@@ -119,6 +119,7 @@ export interface Row extends Identity, Detail {
   class_pos?: number;
   class_gap_ms?: number;
   class_int_ms?: number;
+  class_laps_down?: number;
   last_lap_ms?: number;
   best_lap_ms?: number;
   finish_ms?: number;
@@ -183,6 +184,8 @@ export interface Launch {
 export interface Guard {
   state: "clear" | "cap" | "cut" | "hold" | "fault";
   limit: number;
+  /** What was wrong, on a fault. */
+  reason?: string;
   throttle?: number;
   steer?: number;
   brake?: number;
@@ -208,6 +211,10 @@ export interface RaceEvent {
   /** The racer that lost the place. */
   passed?: string;
   pos?: number;
+  class?: string;
+  class_pos?: number;
+  /** The lead change or fastest lap is of the class, and not of the whole field. */
+  class_only?: boolean;
   lap?: number;
   /** The lap time, the penalty or the finish time. */
   ms?: number;

@@ -53,7 +53,7 @@ func (r *recordings) Append(d frame.Datagram) { (*r)[len(*r)-1] = append((*r)[le
 func play(packets []frame.Datagram) (*feed.Feed, recordings) {
 	var parser feed.Parser
 	var files recordings
-	f := feed.New("kit")
+	f := feed.New("kit", nil)
 	f.Record(&files)
 	for _, d := range packets {
 		if in := parser.Parse(d); !in.Refused {
@@ -67,7 +67,7 @@ func play(packets []frame.Datagram) (*feed.Feed, recordings) {
 func resultOf(t *testing.T, packets []frame.Datagram) state.Results {
 	f, _ := play(packets)
 	require.Equal(t, 1, f.Run(), "the session is one race")
-	return *f.Results(1, nil)
+	return *f.Results(1)
 }
 
 func replaysAlone(t *testing.T, sessions []Session) {
@@ -83,7 +83,7 @@ func replaysAlone(t *testing.T, sessions []Session) {
 	f, files := play(all)
 	require.Len(t, files, len(sessions))
 	for i, s := range sessions {
-		together := *f.Results(i+1, nil)
+		together := *f.Results(i + 1)
 		s.Check(t, together)
 		together.Race.Run = 1
 		assert.Equal(t, together, resultOf(t, files[i]))

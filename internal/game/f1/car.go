@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
-	"github.com/racefeedd/racefeedd/internal/game"
 )
 
 // furthest is a distance, in laps, that no session reaches: lap numbers are a byte.
@@ -26,8 +25,6 @@ type car struct {
 	// entered says that the slot has held a car, and present that it did in the newest LapData.
 	entered, present bool
 	data             lapData
-	// saysFinished is whether each LapData calls it finished.
-	saysFinished game.Repeated[bool]
 	// placed says that a frame has carried its distance.
 	placed bool
 	// best is the game's best lap for the car, or 0. It covers laps driven before

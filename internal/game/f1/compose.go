@@ -70,15 +70,11 @@ func (s *session) shownPhase() frame.Phase {
 // takeLapData reads where the cars are, and from that the clock.
 func (s *session) takeLapData(p *Packet) {
 	var racing []lapData
-	rolling, moved, lastLap := 0, false, s.leadLap() >= s.settings.Laps.Value()
+	rolling, moved := 0, false
 	for i := range p.layout.slots {
 		c, d := &s.cars[i], p.lapData(i)
 		if c.present = d.holdsCar(); !c.present {
 			continue
-		}
-		// A finish cannot be taken back, so one before the last lap needs a second packet.
-		if confirmed := c.saysFinished.Confirms(d.result == finished); d.result == finished && c.entered && !lastLap && !confirmed {
-			d.result = c.data.result
 		}
 		if moved = moved || d.current != c.data.current; d.result == active && math.Abs(d.totalDistance-c.data.totalDistance) > creep {
 			rolling++

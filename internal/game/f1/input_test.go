@@ -92,7 +92,7 @@ func TestNewSessionIsANewRaceThatStragglersCannotUndo(t *testing.T) {
 	r.driveTo(1)
 	m := r.state()
 	assert.Equal(t, []any{2, "race", 2, int64(0)}, []any{m.Race.Run, m.Race.Kind, len(m.Standings), r.row(0).BestLapMs})
-	assert.Equal(t, "qualifying", r.feed.Results(1, nil).Race.Kind)
+	assert.Equal(t, "qualifying", r.feed.Results(1).Race.Kind)
 	assert.Equal(t, []frame.Cause{frame.Late}, r.problems)
 }
 
@@ -157,7 +157,7 @@ func TestRepeatedAndLatePacketsAreCountedAndChangeNothing(t *testing.T) {
 
 func replayF1(file []frame.Datagram) *feed.Feed {
 	var parser feed.Parser
-	f := feed.New("f1")
+	f := feed.New("f1", nil)
 	for _, d := range file {
 		in := parser.Parse(d)
 		f.Apply(&in)
@@ -200,7 +200,7 @@ func TestEachRacesRecordingReplaysAlone(t *testing.T) {
 			for i, file := range r.files {
 				alone := replayF1(file)
 				assert.Equal(t, 1, alone.Run())
-				live, replayed := r.feed.Results(i+1, nil), alone.Results(1, nil)
+				live, replayed := r.feed.Results(i+1), alone.Results(1)
 				replayed.Race.Run = i + 1
 				assert.Equal(t, live, replayed)
 				assert.Equal(t, []string{"Monza", "DRIVER 0", "medium"}, []string{replayed.Race.Track, replayed.Results[0].Name, replayed.Results[0].Tyre})
@@ -258,7 +258,7 @@ func FuzzDecode(f *testing.F) {
 			require.True(t, row.GapMs == nil || *row.GapMs >= 0)
 		}
 		r.feed.Close()
-		r.feed.Results(0, nil)
-		r.feed.Laps(nil)
+		r.feed.Results(0)
+		r.feed.Laps()
 	})
 }

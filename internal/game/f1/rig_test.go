@@ -51,7 +51,7 @@ func (f *f1Files) Append(d frame.Datagram) {
 
 // newF1Rig has car i lap in 20 s and i tenths.
 func newF1Rig(t testing.TB, format, cars int) *f1Rig {
-	r := &f1Rig{Game: f1test.NewRace(format, cars), t: t, feed: feed.New("f1"), now: time.Unix(1e9, 0)}
+	r := &f1Rig{Game: f1test.NewRace(format, cars), t: t, feed: feed.New("f1", nil), now: time.Unix(1e9, 0)}
 	r.feed.Record(&r.files)
 	for i := range cars {
 		r.laps = append(r.laps, []time.Duration{secs(20 + 0.1*float64(i))})
@@ -148,7 +148,7 @@ func (r *f1Rig) end() {
 	r.send(r.Event("SEND"), r.Classification())
 }
 
-func (r *f1Rig) state() *state.Message { return r.feed.Snapshot(r.now, time.Hour, nil) }
+func (r *f1Rig) state() *state.Message { return r.feed.Snapshot(r.now, time.Hour) }
 
 // settled is the state once nothing more is awaited.
 func (r *f1Rig) settled() *state.Message {
@@ -164,7 +164,7 @@ func (r *f1Rig) row(car int) state.Row {
 }
 
 func (r *f1Rig) result(car int) state.Result {
-	rows := r.feed.Results(r.feed.Run(), nil).Results
+	rows := r.feed.Results(r.feed.Run()).Results
 	return rows[slices.IndexFunc(rows, func(row state.Result) bool { return row.ID == strconv.Itoa(car) })]
 }
 
@@ -179,7 +179,7 @@ func (r *f1Rig) lapTimes(car int) (times []int64) {
 }
 
 func (r *f1Rig) splits(car, lap int) (times []int64) {
-	for _, racer := range r.feed.Laps(nil).Racers {
+	for _, racer := range r.feed.Laps().Racers {
 		for _, l := range racer.Laps {
 			for _, split := range l.Splits {
 				if racer.ID == strconv.Itoa(car) && l.Lap == lap {

@@ -8,7 +8,7 @@ import (
 const shortestTrack = 100
 
 // takeSession changes the set-up only once two packets in a row agree on it,
-// since a wrong number of laps would bring out the flag.
+// since a wrong track length or kind of session would change how every packet is read.
 func (s *session) takeSession(p *Packet) {
 	s.info = p.session()
 	if now, confirmed := s.info.setup, s.saysSetup.Confirms(s.info.setup); now.kind != "" && (confirmed || !s.setup.Has()) {
@@ -26,6 +26,10 @@ func (s setup) settings() frame.Settings {
 	settings := frame.Settings{
 		Kind: frame.Some(s.kind), Track: text(tracks[s.track]), Laps: frame.Null[int](), Gates: frame.Some(frame.EqualGates(line)),
 		GatesUnknown: frame.Some(s.sector2Metres == 0),
+	}
+	if s.kind != frame.Race {
+		// The game decides which laps count, and its clock stops under a red flag.
+		settings.Finish = frame.Some(frame.BySender)
 	}
 	switch {
 	case s.kind == frame.Race:

@@ -51,6 +51,10 @@ type reading struct {
 
 // read adds the gates that the car has crossed since the last reading.
 func (w *stopwatch) read(r *reading) {
+	if at, ok := w.Now.finishedAt.Get(); ok && r.result == active && r.at-at <= timeline.TakeBackWithin {
+		// The game has taken the finish back.
+		w.Rewind(at - 1)
+	}
 	was := w.Now
 	switch step := r.lap - w.Now.gameLap; {
 	case w.Now.complete || (w.Now.finishedAt.Has() && r.at-w.Now.finishedAt.Value() > 2*reportLag):

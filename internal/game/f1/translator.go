@@ -57,6 +57,11 @@ func (t *translator) Expire(now time.Time, to game.Sink) {
 		t.promote(now, to)
 		return
 	}
+	if t.current != nil && t.current.instants.Newest.Has() && t.current.heard.After(t.next.waitingSince) {
+		// The present session goes on. Two strays, minutes apart, must not add up to a new one.
+		t.next = nil
+		return
+	}
 	t.next.waitingSince = time.Time{}
 	for _, id := range []int{motionID, telemetryID, lapDataID, classificationID} {
 		t.next.packets[id] = nil

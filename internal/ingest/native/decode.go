@@ -158,7 +158,7 @@ func (d *Decoder) frameField(f *frame.Frame, v *field) {
 	case "duration_ms":
 		f.Duration = orCleared(v.span())
 	case "finish":
-		f.Finish = choice(v, frame.AtFlag, frame.AtDistance)
+		f.Finish = choice(v, frame.AtFlag, frame.AtDistance, frame.BySender)
 	case "start_dist":
 		f.StartDist = v.within(-limits.Laps, limits.Laps)
 	case "gates":

@@ -119,6 +119,8 @@ func (o *object) sample(s *frame.Sample) {
 	put(o, "class", s.Class, appendJSON)
 	put(o, "tyre", s.Tyre, appendJSON)
 	put(o, "pos", s.Pos, appendInt)
+	put(o, "grid", s.Grid, appendInt)
+	put(o, "stops", s.Stops, appendInt)
 	put(o, "pit", s.Pit, strconv.AppendBool)
 	put(o, "invalid", s.Invalid, strconv.AppendBool)
 	put(o, "status", s.Status, appendJSON)

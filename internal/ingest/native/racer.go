@@ -120,6 +120,10 @@ func (d *Decoder) racerField(s *frame.Sample, v *field) {
 		s.Tyre = v.caption()
 	case "pos":
 		s.Pos = orCleared(v.count(mostCount))
+	case "grid":
+		s.Grid = orCleared(v.count(mostCount))
+	case "stops":
+		s.Stops = v.count(mostCount)
 	case "pit":
 		s.Pit = v.flag()
 	case "invalid":

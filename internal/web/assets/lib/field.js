@@ -22,30 +22,13 @@ export function ofClass(standings, name) {
     pos: row.class_pos ?? i + 1,
     gap_ms: row.class_gap_ms,
     int_ms: row.class_int_ms,
-    laps_down: members[0].pos === 1 ? row.laps_down : lapsBehindAtFinish(row, members[0]),
+    laps_down: row.class_laps_down,
     grid: row.grid && grid.indexOf(row.grid) + 1,
   }));
 }
 
 /**
- * The rows without the gaps that a pass has outdated. A car timed at gates keeps its last gap while
- * others pass it, and that would read as being ahead of them. The first of such cars has no interval.
- * @param {Row[]} rows
- * @returns {Row[]}
- */
-export function withoutOutdatedGaps(rows) {
-  let [widest, passed] = [0, false];
-  return rows.map((row) => {
-    if (row.gap_ms === undefined || row.status === "finished") return row;
-    passed = (passed || row.int_ms === undefined) && row.gap_ms < widest;
-    if (passed) return { ...row, gap_ms: undefined };
-    widest = row.gap_ms;
-    return row;
-  });
-}
-
-/**
- * The feed counts laps down to the overall leader only. Between two finishers it is a subtraction.
+ * The laps between two finishers, for the interval column.
  * @param {Row} row
  * @param {Row} ahead
  */

@@ -15,14 +15,18 @@ const KEPT = 1000;
  * @param {RaceEvent} event
  * @param {string} who
  * @param {string} whom
+ * @param {boolean} oneClass Positions are within the class.
  * @returns {[text: string, tone?: string]}
  */
-function describe({ type, pos, ms, status, at_finish, from_ms }, who, whom) {
+function describe(event, who, whom, oneClass) {
+  const { type, ms, status, at_finish, from_ms } = event;
+  const pos = oneClass ? event.class_pos : event.pos;
+  const among = event.class_only ? ` in \u2068${event.class}\u2069` : "";
   switch (type) {
     case "race_start": return ["The race is under way", "gain"];
-    case "fastest_lap": return [`${who} sets the fastest lap, ${formatTime(ms)}`, "overall"];
+    case "fastest_lap": return [`${who} sets the fastest lap${among}, ${formatTime(ms)}`, "overall"];
     case "overtake": return [`${who} passes ${whom} for P${pos}`];
-    case "lead_change": return [`${who} takes the lead from ${whom}`, "gain"];
+    case "lead_change": return [`${who} takes the lead${among} from ${whom}`, "gain"];
     case "pit_in": return [`${who} pits`, "pit"];
     case "pit_out": return [`${who} leaves the pits`, "dim"];
     case "penalty": return [`${who} gets a ${formatTime(ms, 1)} s penalty${at_finish ? ", added at the finish" : ""}`, "loss"];
@@ -61,8 +65,11 @@ export class EventLog {
     this.changed = true;
   }
 
-  /** @param {Row[]} rows The racers whose events to show. */
-  draw(rows) {
+  /**
+   * @param {Row[]} rows The racers whose events to show.
+   * @param {boolean} oneClass
+   */
+  draw(rows, oneClass) {
     this.changed = false;
     const names = shortNames(rows);
     const repeated = (/** @type {Row} */ row) => rows.some((other) => other !== row && other.name === row.name);
@@ -72,7 +79,7 @@ export class EventLog {
     const ours = (/** @type {RaceEvent} */ event) => [event.id, event.passed].every((id) => id === undefined || names.has(id));
     const newest = this.#events.filter(ours).sort((a, b) => b.t_ms - a.t_ms).slice(0, SHOWN);
     byId("events").replaceChildren(...newest.map((event) => {
-      const [text, tone] = describe(event, name(event.id), name(event.passed));
+      const [text, tone] = describe(event, name(event.id), name(event.passed), oneClass);
       const words = el("span", "", text);
       if (tone) words.dataset.tone = tone;
       return el("li", "", el("time", "", formatClock(event.t_ms)), words);

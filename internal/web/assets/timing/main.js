@@ -4,7 +4,7 @@
 
 import { address, connectPage } from "../lib/daemon.js";
 import { byId, el, keyedList } from "../lib/dom.js";
-import { ofClass, withoutOutdatedGaps } from "../lib/field.js";
+import { ofClass } from "../lib/field.js";
 import { palette } from "../lib/identity.js";
 import { isRace } from "../lib/session.js";
 import { followArchive } from "./archive.js";
@@ -55,7 +55,7 @@ function draw() {
   const { race, standings } = feed.state;
   const colours = palette(standings);
   const className = colours.classes.find((name) => name.toLowerCase() === chosenClass.toLowerCase()) ?? "";
-  const rows = withoutOutdatedGaps(ofClass(standings, className));
+  const rows = ofClass(standings, className);
   byId("screen").hidden = !rows.length;
   byId("chart-panel").hidden = !isRace(race) || archivist.isEdge();
   const classes = standings.flatMap((row) => (row.class_pos === 1 ? [row.class ?? ""] : []));
@@ -63,7 +63,7 @@ function draw() {
     element.setAttribute("aria-pressed", String(name === className));
   }
   drawTable(rows, race, colours, selected);
-  if (log.changed || sidesChanged) log.draw(rows);
+  if (log.changed || sidesChanged) log.draw(rows, !!className);
   if (!sidesChanged) return;
   sidesChanged = false;
   const racer = rows.find((row) => row.id === selected);

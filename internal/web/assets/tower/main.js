@@ -4,7 +4,7 @@
 /** @import { Scene } from "./columns.js" */
 
 import { byId, el, keyedList, setText } from "../lib/dom.js";
-import { ofClass, withoutOutdatedGaps } from "../lib/field.js";
+import { ofClass } from "../lib/field.js";
 import { palette, shortNames } from "../lib/identity.js";
 import { isRace } from "../lib/session.js";
 import { readOptions } from "../overlay/options.js";
@@ -36,7 +36,7 @@ let startedAt = 0;
  * @param {boolean} fresh
  */
 function draw({ race, standings }, fresh) {
-  const rows = withoutOutdatedGaps(ofClass(standings, className));
+  const rows = ofClass(standings, className);
   if (!rows.length) return false;
   if (fresh) startedAt = performance.now();
   const turn = Math.floor((performance.now() - startedAt) / cycleMs);
@@ -85,7 +85,7 @@ stage(options, "tower", draw).on("event", (event) => {
   if (event.type === "overtake" && own && passed) {
     own.markMove("up");
     passed.markMove("down");
-  } else if (event.type === "fastest_lap" && own) {
+  } else if (event.type === "fastest_lap" && own && (className || !event.class_only)) {
     announceFastest(names.get(own.id) ?? "", event.ms);
   } else if (event.type === "track_status" && event.status === "green") {
     waveGreen();

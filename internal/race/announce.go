@@ -1,0 +1,177 @@
+package race
+
+import (
+	"slices"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/standings"
+	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/internal/timeline"
+)
+
+// told is what events have said of a racer so far.
+type told struct {
+	status   frame.Status
+	lap      int
+	finished bool
+}
+
+// retell forgets what was announced after an instant, so that it is worked out
+// afresh. A rewind can undo that like anything else.
+func (r *run) retell(after time.Duration) {
+	now := r.clock.now
+	r.series.events.retract(after, now)
+	r.places.Set(now, r.places.At(after))
+	r.reviewed = review{}
+	for _, rc := range r.racers {
+		timeline.Update(&rc.told, now, rc.told.At(after))
+	}
+}
+
+// announceLaps raises an event for each lap that a frame has completed.
+func (r *run) announceLaps() {
+	if r.reviewed.revision == r.field.Revision() {
+		return
+	}
+	for _, rc := range r.racers {
+		told, t := rc.told.Now, rc.member.Laps
+		if rc.toldBest, _, _ = rc.member.BestLap(); rc.member.LapsDriven() <= told.lap {
+			continue
+		}
+		for lap := range t.TimedFrom(told.lap) {
+			// An untimed first entry is where the racer was found, not a lap.
+			if !lap.Line || lap.Lap <= told.lap || lap.Towed || (!lap.Timed && lap.Crossing == t.Crossings()[0]) {
+				continue
+			}
+			told.lap = lap.Lap
+			event := state.Event{Type: state.EventLap, ID: rc.id, Lap: lap.Lap, Ms: state.Ms(lap.LapTime.Value())}
+			if r.raise(lap.At, event); t.Times().Best.Value().Lap == lap.Lap && r.bestIsKnown(rc) {
+				r.announceBest(rc, lap.At, event)
+			}
+		}
+		timeline.Update(&rc.told, r.clock.now, told)
+	}
+}
+
+// announceBest raises a racer's new best lap, if it is the fastest of the field or of its class.
+func (r *run) announceBest(rc *racer, at time.Duration, event state.Event) {
+	classes := r.classes()
+	event.Type, event.Class = state.EventFastestLap, classes[rc.member]
+	for _, other := range r.racers {
+		if other != rc && other.toldBest > 0 && other.toldBest <= rc.toldBest {
+			if event.ClassOnly = true; event.Class == "" || classes[other.member] == event.Class {
+				return
+			}
+		}
+	}
+	if event.Class != "" {
+		_, event.ClassPos = position(r.field.Order(r.clock.now), classes, rc.member)
+	}
+	r.raise(at, event)
+}
+
+// fastest returns who holds the fastest lap: of equal times, the earlier.
+func (r *run) fastest() (holder *racer) {
+	var best, setAt time.Duration
+	for _, rc := range r.racers {
+		if lap, at, ok := rc.member.BestLap(); ok && (holder == nil || lap < best || (lap == best && at < setAt)) {
+			holder, best, setAt = rc, lap, at
+		}
+	}
+	if holder == nil || !r.bestIsKnown(holder) {
+		return nil
+	}
+	return holder
+}
+
+// bestIsKnown reports whether a racer's best lap can be compared with every lap
+// of the race. After a late join it cannot, unless the game gives best laps.
+func (r *run) bestIsKnown(rc *racer) bool {
+	return rc.member.Facts().Result.Value().BestLap.Has() || r.start.regridAt.Has() ||
+		!slices.ContainsFunc(r.racers, func(other *racer) bool { return other.member.Laps.MissedLaps() })
+}
+
+func (r *run) announceStatus(s *standings.Standing) {
+	rc := r.byID[s.ID]
+	told := rc.told.Now
+	if s.Status == told.status {
+		return
+	}
+	switch finish, _ := s.Finish(); {
+	// How a racer stood when it was first heard of is not news.
+	case s.Status == frame.Racing || s.Since() == r.clock.now:
+	case s.Status == frame.Finished && !told.finished:
+		told.finished = true
+		r.raise(finish.At, state.Event{Type: state.EventFinished, ID: rc.id})
+	case s.Status == frame.Disqualified:
+		r.raise(r.clock.now, state.Event{Type: state.EventRetired, ID: rc.id, Status: string(s.Status)})
+	case s.Status == frame.Retired:
+		at, over := s.Over()
+		if _, finished := s.Finish(); !over || finished {
+			at = r.clock.now
+		}
+		r.raise(at, state.Event{Type: state.EventRetired, ID: rc.id})
+	}
+	told.status = s.Status
+	rc.told.Set(r.clock.now, told)
+}
+
+// corrected returns events as they stand now. A finish has the place and time
+// that it has come to, and what has turned out not to count is left out.
+func (r *run) corrected(logged []loggedEvent, t *table) []state.Event {
+	events := make([]state.Event, 0, len(logged))
+	if len(logged) == 0 {
+		return events
+	}
+	rowOf := make(map[string]int, len(t.rows))
+	for i, s := range t.rows {
+		rowOf[s.ID] = i
+	}
+	for i := range logged {
+		e, counts := logged[i].Event, true
+		row, hasRow := rowOf[e.ID]
+		switch e.Ms = logged[i].ms(); {
+		case e.Type == state.EventRaceStart:
+			counts = r.isRace()
+		case e.AtFinish:
+			counts = e.Ms > 0
+		case hasRow:
+			counts = r.correct(&e, logged[i].at, t, row)
+		case r.byID[e.ID] != nil:
+			counts = !r.byID[e.ID].member.Outsider()
+		}
+		if counts {
+			events = append(events, e)
+		}
+	}
+	return events
+}
+
+// correct brings an event up to date with its racer's row, and reports whether it still counts.
+func (r *run) correct(e *state.Event, at time.Duration, t *table, row int) bool {
+	s := t.rows[row]
+	over, isOver := s.Over()
+	switch e.Type {
+	case state.EventFinished:
+		finish, _ := s.Finish()
+		e.TMs, e.Pos, e.ClassPos = state.Ms(finish.At), row+1, t.inClass[row].pos
+		if e.ClassPos > 0 {
+			e.Class = t.identities[row].Class
+		}
+		if total, ok := r.field.FinishTime(s.Racer); ok {
+			e.Ms = state.Ms(total)
+		}
+		return s.Status == frame.Finished
+	case state.EventRetired:
+		return s.Status != frame.Finished
+	case state.EventLap, state.EventFastestLap:
+		return !isOver || e.Lap <= s.LapsDriven()
+	case state.EventPenalty:
+		until, _ := s.ChargedUntil()
+		return !isOver || at < until
+	case state.EventPitIn, state.EventPitOut, state.EventSpin:
+		return !isOver || at <= over
+	}
+	return true
+}
