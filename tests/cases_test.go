@@ -61,8 +61,8 @@ func TestInputsThatOnceGaveWrongAnswers(t *testing.T) {
 			require.Equal(t, *m.Race.TMs >= 82_000, m.Race.Phase == state.PhaseFinished)
 		}},
 		"red-flag-parked": {order: "a b c", always: func(t *testing.T, m *state.Message) {
-			if gap := m.Standings[1].GapMs; *m.Race.TMs > 3000 {
-				require.Less(t, *gap, int64(2500))
+			if gap := m.Standings[1].GapMs; *m.Race.TMs > 3000 && (m.Race.TrackStatus == "red" || !m.Standings[1].Pit) {
+				require.InDelta(t, 2000, *gap, 100)
 			}
 		}},
 		"lap-begun-after-time": {order: "a b", figure: best, want: []any{int64(40_000), int64(40_600)}},

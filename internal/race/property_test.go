@@ -15,7 +15,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
-// The same races are run every time. -rapid.seed=0 -rapid.checks=5000 tries others.
+// The same races are run every time. `make fuzz` tries others.
 func init() { _ = flag.Set("rapid.seed", "1") }
 
 // runner is a car of a random race, at one instant.

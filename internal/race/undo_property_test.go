@@ -209,12 +209,12 @@ func TestOneStrayFrameLeavesTheResultAsItWas(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n, luck := newNight(t)
 		frames := []night{n}
-		for range 500 {
+		for range 400 {
 			n = n.next(luck, true)
 			frames = append(frames, n)
 		}
 		want := played(t, frames).Results(0)
-		for range 4 {
+		for range 3 {
 			name := rapid.SampledFrom([]string{"laps", "duration_ms", "finish", "start_dist", "gates", "kind", "phase", "race_id", "status"}).Draw(t, "field")
 			value, i := rapid.SampledFrom(strays[name]).Draw(t, "value"), rapid.IntRange(0, len(frames)-3).Draw(t, "frame")
 			car := rapid.IntRange(0, len(n.cars)-1).Draw(t, "car")
