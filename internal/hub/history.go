@@ -2,6 +2,7 @@ package hub
 
 import (
 	"bytes"
+	"slices"
 	"sort"
 	"sync"
 	"time"
@@ -70,7 +71,10 @@ func (t *tick) view(view state.View) []byte {
 
 // history is a feed's ticks, oldest first. It is never empty.
 type history struct {
-	ticks   []*tick
+	ticks []*tick
+	// newest and message are the last tick published. They are nil while the
+	// feed has only been backfilled.
+	newest  *tick
 	message *state.Message
 	// heard is when the feed itself last published.
 	heard time.Time
@@ -79,20 +83,34 @@ type history struct {
 	cutShort bool
 }
 
-// add appends a tick, drops those no longer needed to show a time, and returns
-// the change in size.
-func (h *history) add(m *state.Message, t *tick, keepFrom time.Time) (grown int) {
-	if n := len(h.ticks); n > 0 {
-		h.ticks[n-1].plain = nil
+func (h *history) live() bool { return h != nil && h.newest != nil && h.message.Live }
+
+// add makes a tick the newest, and returns the change in size.
+func (h *history) add(m *state.Message, t *tick, keep time.Duration) (grown int) {
+	if h.newest != nil {
+		h.newest.plain = nil
 	}
-	h.ticks, h.message = append(h.ticks, t), m
+	h.newest, h.message = t, m
+	return h.insert(t, keep)
+}
+
+// insert puts a tick in its place in time, drops those that no delay up to keep
+// can show, and returns the change in size.
+func (h *history) insert(t *tick, keep time.Duration) (grown int) {
+	h.ticks = slices.Insert(h.ticks, h.after(t.at), t)
 	h.bytes += t.bytes
 	grown = t.bytes
+	keepFrom := h.ticks[len(h.ticks)-1].at.Add(-keep)
 	for len(h.ticks) > 1 && !h.ticks[1].at.After(keepFrom) {
 		grown -= h.dropOldest()
 		h.cutShort = false
 	}
 	return grown
+}
+
+// after is the index of the first tick that is later than a time.
+func (h *history) after(at time.Time) int {
+	return sort.Search(len(h.ticks), func(i int) bool { return h.ticks[i].at.After(at) })
 }
 
 func (h *history) dropOldest() (freed int) {
@@ -103,10 +121,9 @@ func (h *history) dropOldest() (freed int) {
 
 // at returns the tick that a query shows now, or nil if the feed had not begun.
 func (h *history) at(q Query, now time.Time) *tick {
-	shows := q.shows(now)
-	switch i := sort.Search(len(h.ticks), func(i int) bool { return h.ticks[i].at.After(shows) }); {
+	switch i := h.after(q.shows(now)); {
 	case q.Delay == 0:
-		return h.ticks[len(h.ticks)-1]
+		return h.newest
 	case i > 0:
 		return h.ticks[i-1]
 	case h.cutShort:

@@ -5,13 +5,12 @@ package hub
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/racefeedd/racefeedd/internal/feed"
-	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
@@ -40,17 +39,16 @@ type Hub[S Sink] struct {
 	mu    sync.Mutex
 	feeds map[string]*history
 	// follows says, oldest first, which feed viewers who name none were given.
-	follows  []follow
-	channels map[Query]*channel[S]
+	follows []follow
+	// No feed takes over before heldUntil. graceDue says that Follow has been
+	// called, and the hub has not been told the time since.
+	heldUntil time.Time
+	graceDue  bool
+	channels  map[Query]*channel[S]
 	// beat is the daemon's own count of ticks, which numbers a waiting state.
 	beat  int64
 	bytes int
 	stats Stats
-}
-
-type follow struct {
-	from time.Time
-	feed string
 }
 
 // Stats are a Hub's counters.
@@ -99,11 +97,9 @@ func (h *Hub[S]) publish(m *state.Message, now time.Time, repeat bool) ([]byte, 
 	if !repeat {
 		ticks.heard = now
 	}
-	h.bytes += ticks.add(m, t, now.Add(-h.cfg.MaxDelay))
+	h.bytes += ticks.add(m, t, h.cfg.MaxDelay)
 	h.keepBudget()
-	if followed := h.feeds[h.followed(now)]; feed.TakesOver(m.Live, followed != nil, followed != nil && followed.message.Live) {
-		h.follow(m.Feed, now)
-	}
+	h.considerFollowing(m.Feed, now)
 	for q, c := range h.channels {
 		if h.resolve(q, now) == m.Feed {
 			if t := ticks.at(q, now); t != nil {
@@ -114,22 +110,52 @@ func (h *Hub[S]) publish(m *state.Message, now time.Time, repeat bool) ([]byte, 
 	return t.plain[state.Full], nil
 }
 
+// Backfill puts a tick from the past into its feed's history, for delayed
+// viewers. Ticks may come in any order, before or after newer ones have been
+// published, and none becomes the feed's newest state. Each needs an epoch and
+// seq of its own, or viewers take it for a repeat.
+func (h *Hub[S]) Backfill(m *state.Message, at time.Time) error {
+	if h.cfg.MaxDelay == 0 {
+		return nil
+	}
+	t, err := encode(m, at, true)
+	if err != nil {
+		return err
+	}
+	t.plain = nil
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	ticks := h.feeds[m.Feed]
+	if ticks == nil {
+		if len(h.feeds) >= limits.Feeds {
+			return fmt.Errorf("feed %q: there are already %d feeds, which is the limit", m.Feed, limits.Feeds)
+		}
+		ticks = &history{heard: at}
+		h.feeds[m.Feed] = ticks
+	}
+	h.bytes += ticks.insert(t, h.cfg.MaxDelay)
+	h.keepBudget()
+	return nil
+}
+
 // Beat keeps every channel ticking whose feed is absent or has gone quiet.
 // Call it at each tick of the daemon's own clock.
 func (h *Hub[S]) Beat(seq int64, now time.Time) {
 	h.mu.Lock()
 	h.beat = seq
+	h.startGrace(now)
 	var quiet []state.Message
 	for name, feed := range h.feeds {
 		switch silence := now.Sub(feed.heard); {
 		case silence >= limits.FeedExpiry:
 			h.remove(name)
-		case silence >= quietAfter:
+		case silence >= quietAfter && feed.newest != nil:
 			quiet = append(quiet, *feed.message)
 		}
 	}
 	for q, c := range h.channels {
-		if t := h.lookup(q, now); t.waiting {
+		// No publishing moves a channel along whose feed has only been backfilled.
+		if t := h.lookup(q, now); t.waiting || h.feeds[h.resolve(q, now)].newest == nil {
 			c.offer(q, t)
 		}
 	}
@@ -167,30 +193,6 @@ func (h *Hub[S]) keepBudget() {
 		largest.cutShort = true
 		h.stats.Evicted++
 	}
-}
-
-func (h *Hub[S]) follow(name string, now time.Time) {
-	for len(h.follows) > 1 && h.follows[1].from.Before(now.Add(-h.cfg.MaxDelay)) {
-		h.follows = h.follows[1:]
-	}
-	h.follows = append(h.follows, follow{now, name})
-}
-
-// followed is the feed that viewers who name none were given at a time.
-func (h *Hub[S]) followed(at time.Time) string {
-	for _, f := range slices.Backward(h.follows) {
-		if !f.from.After(at) {
-			return f.feed
-		}
-	}
-	return frame.DefaultFeed
-}
-
-func (h *Hub[S]) resolve(q Query, now time.Time) string {
-	if q.Feed != "" {
-		return q.Feed
-	}
-	return h.followed(q.shows(now))
 }
 
 // lookup returns the tick that a query shows now. Before there was any, that
@@ -235,6 +237,9 @@ func (h *Hub[S]) Feeds(now time.Time) []state.FeedInfo {
 	followed := h.resolve(Query{}, now)
 	for _, name := range slices.Sorted(maps.Keys(h.feeds)) {
 		m := h.feeds[name].message
+		if m == nil {
+			continue
+		}
 		feeds = append(feeds, state.FeedInfo{Feed: name, Live: m.Live, Followed: name == followed, Racers: len(m.Standings), Race: m.Race})
 	}
 	return feeds
