@@ -1,5 +1,6 @@
 # docker build --build-arg VERSION=$(git describe --tags --always) -t racefeedd .
-# docker run -p 8777:8777 -p 20777:20777/udp racefeedd
+# docker run -p 8777:8777 -p 0.0.0.0:20777:20777/udp racefeedd
+# UDP is on IPv4 only, since Docker's proxy would make any IPv6 sender look private.
 
 # Go cross-compiles, so the build needs no emulation for another platform.
 FROM --platform=$BUILDPLATFORM golang:1.26 AS build

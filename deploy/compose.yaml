@@ -41,7 +41,8 @@ services:
       RACEFEEDD_RECORD: /data
       RACEFEEDD_ALLOW_FROM: ${RACEFEEDD_ALLOW_FROM:-}
     ports:
-      - "20777:20777/udp"
+      # IPv4 only: Docker's proxy would make any IPv6 sender look private.
+      - "0.0.0.0:20777:20777/udp"
       # Results, laps and /v1/ingest, which only the origin has.
       - "127.0.0.1:8777:8777"
     volumes:
