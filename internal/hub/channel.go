@@ -32,9 +32,55 @@ type Sink interface {
 	Publish(message []byte)
 }
 
-// ErrTooManyChannels is Subscribe's refusal.
-var ErrTooManyChannels = fmt.Errorf(
-	"%d different combinations of feed, view, delay and hz are being watched, which is the limit; use one that another viewer has", limits.Channels)
+// Subscribe's refusals.
+var (
+	ErrTooManyChannels = fmt.Errorf(
+		"%d different queries with a delay or hz are being watched, which is the limit; leave both out, or use a query that another viewer has", limits.Channels)
+	ErrTooManyWaiting = fmt.Errorf(
+		"there is no such feed, and %d channels already wait for one, which is the limit; /v1/feeds lists the names", limits.WaitingChannels)
+)
+
+// kind sorts queries by the limit that they count against. Each kind has room
+// of its own, so that a crowd of one cannot lock out another.
+type kind int
+
+const (
+	// plain is undelayed and at the full rate. It needs no limit, as there are
+	// only so many feeds and views.
+	plain kind = iota
+	// waiting would be plain, but names a feed that does not exist.
+	waiting
+	// retimed has a delay or a lower rate.
+	retimed
+)
+
+func (h *Hub[S]) kindOf(q Query) kind {
+	switch {
+	case q.Delay > 0 || q.Hz < FullRate:
+		return retimed
+	case q.Feed != "" && h.feeds[q.Feed] == nil:
+		return waiting
+	}
+	return plain
+}
+
+// roomFor says why a query cannot have a new channel, or returns nil.
+func (h *Hub[S]) roomFor(q Query) error {
+	wanted, taken := h.kindOf(q), 0
+	// They are counted afresh, since feeds come and go under their channels.
+	for other := range h.channels {
+		if h.kindOf(other) == wanted {
+			taken++
+		}
+	}
+	switch {
+	case wanted == retimed && taken >= limits.Channels:
+		return ErrTooManyChannels
+	case wanted == waiting && taken >= limits.WaitingChannels:
+		return ErrTooManyWaiting
+	}
+	return nil
+}
 
 type channel[S Sink] struct {
 	sink    S
@@ -65,9 +111,9 @@ func (h *Hub[S]) Subscribe(q Query, now time.Time) (sink S, leave func(), err er
 	defer h.mu.Unlock()
 	c := h.channels[q]
 	if c == nil {
-		if len(h.channels) >= limits.Channels {
+		if err := h.roomFor(q); err != nil {
 			h.stats.RefusedChannels++
-			return sink, nil, ErrTooManyChannels
+			return sink, nil, err
 		}
 		c = &channel[S]{sink: h.newSink(), credit: FullRate - q.Hz}
 		h.channels[q] = c

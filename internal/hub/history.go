@@ -28,6 +28,9 @@ type tick struct {
 	packed  []byte
 	towerAt int
 	bytes   int
+	// repeats is set instead of plain and packed on a tick that fills a hole.
+	// It is the last before the hole.
+	repeats *tick
 }
 
 // Neither fails with these options. The window spans the largest field's full view.
@@ -39,27 +42,40 @@ var (
 var packingRoom = sync.Pool{New: func() any { return new([]byte) }}
 
 func encode(m *state.Message, at time.Time, pack bool) (*tick, error) {
-	t := &tick{at: at, epoch: m.Epoch, seq: m.Seq, plain: map[state.View][]byte{}, bytes: tickOverhead}
-	for _, view := range []state.View{state.Full, state.Tower} {
-		var err error
-		if t.plain[view], err = m.Encode(view); err != nil {
-			return nil, err
-		}
+	full, err := m.Encode(state.Full)
+	if err != nil {
+		return nil, err
 	}
+	tower, err := m.Encode(state.Tower)
+	if err != nil {
+		return nil, err
+	}
+	return newTick(m.Epoch, m.Seq, full, tower, at, pack), nil
+}
+
+func newTick(epoch string, seq int64, full, tower []byte, at time.Time, pack bool) *tick {
+	t := &tick{at: at, epoch: epoch, seq: seq, plain: map[state.View][]byte{state.Full: full, state.Tower: tower}, bytes: tickOverhead}
 	if pack {
 		room := packingRoom.Get().(*[]byte)
 		defer packingRoom.Put(room)
-		both := append(append((*room)[:0], t.plain[state.Full]...), t.plain[state.Tower]...)
+		both := append(append((*room)[:0], full...), tower...)
 		*room = packer.EncodeAll(both, both)
-		t.packed, t.towerAt = bytes.Clone((*room)[len(both):]), len(t.plain[state.Full])
+		t.packed, t.towerAt = bytes.Clone((*room)[len(both):]), len(full)
 		t.bytes += cap(t.packed)
 	}
-	return t, nil
+	return t
 }
 
 func (t *tick) view(view state.View) []byte {
 	if t.plain != nil {
 		return t.plain[view]
+	}
+	if t.repeats != nil {
+		full := quietOf(t.repeats.view(state.Full), t.seq)
+		if view == state.Tower {
+			return towerOf(full)
+		}
+		return full
 	}
 	// It was packed by this process, so it unpacks.
 	both, _ := unpacker.DecodeAll(t.packed, nil)
@@ -72,10 +88,10 @@ func (t *tick) view(view state.View) []byte {
 // history is a feed's ticks, oldest first. It is never empty.
 type history struct {
 	ticks []*tick
-	// newest and message are the last tick published. They are nil while the
-	// feed has only been backfilled.
-	newest  *tick
-	message *state.Message
+	// newest is the last tick published, and info says what is in it. It is nil
+	// while the feed has only been backfilled.
+	newest *tick
+	info   state.FeedInfo
 	// heard is when the feed itself last published.
 	heard time.Time
 	bytes int
@@ -83,14 +99,14 @@ type history struct {
 	cutShort bool
 }
 
-func (h *history) live() bool { return h != nil && h.newest != nil && h.message.Live }
+func (h *history) live() bool { return h != nil && h.info.Live }
 
 // add makes a tick the newest, and returns the change in size.
-func (h *history) add(m *state.Message, t *tick, keep time.Duration) (grown int) {
+func (h *history) add(t *tick, keep time.Duration) (grown int) {
 	if h.newest != nil {
 		h.newest.plain = nil
 	}
-	h.newest, h.message = t, m
+	h.newest = t
 	return h.insert(t, keep)
 }
 
@@ -125,7 +141,12 @@ func (h *history) at(q Query, now time.Time) *tick {
 	case q.Delay == 0:
 		return h.newest
 	case i > 0:
-		return h.ticks[i-1]
+		t := h.ticks[i-1]
+		// A backfilled history has a hole for the time that the daemon was down.
+		if over := q.shows(now).Sub(t.at) - quietAfter; over >= 0 {
+			return &tick{epoch: t.epoch, seq: t.seq + 1 + int64(over/state.Tick), repeats: t}
+		}
+		return t
 	case h.cutShort:
 		return h.ticks[0]
 	}

@@ -56,7 +56,7 @@ type Stats struct {
 	Feeds, Channels, DelayBytes int
 	// Evicted counts the ticks dropped early to stay within the byte budget.
 	Evicted uint64
-	// RefusedChannels counts the viewers turned away by limits.Channels.
+	// RefusedChannels counts the viewers turned away by limits.Channels and limits.WaitingChannels.
 	RefusedChannels uint64
 }
 
@@ -71,21 +71,34 @@ func (h *Hub[S]) MaxDelay() time.Duration { return h.cfg.MaxDelay }
 
 // Publish takes a feed's next tick and returns its full view.
 func (h *Hub[S]) Publish(m *state.Message, now time.Time) ([]byte, error) {
-	return h.publish(m, now, false)
-}
-
-func (h *Hub[S]) publish(m *state.Message, now time.Time, repeat bool) ([]byte, error) {
 	t, err := encode(m, now, h.cfg.MaxDelay > 0)
 	if err != nil {
 		return nil, err
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	h.store(m, t)
+	h.considerFollowing(m.Feed, now)
+	h.handOut(m.Feed, now)
+	return t.plain[state.Full], nil
+}
+
+// PassOn is an edge's Publish. Viewers get full, which is m as the origin
+// encoded it: one line of valid JSON. Those who name no feed get followed.
+func (h *Hub[S]) PassOn(m *state.Message, full []byte, followed string, now time.Time) {
+	t := newTick(m.Epoch, m.Seq, full, towerOf(full), now, h.cfg.MaxDelay > 0)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.store(m, t)
+	if followed != h.followed(now) {
+		h.follow(followed, now)
+	}
+	h.handOut(m.Feed, now)
+}
+
+func (h *Hub[S]) store(m *state.Message, t *tick) {
 	ticks := h.feeds[m.Feed]
-	switch {
-	case repeat && (ticks == nil || now.Sub(ticks.heard) < quietAfter):
-		return nil, nil
-	case ticks == nil:
+	if ticks == nil {
 		if len(h.feeds) >= limits.Feeds {
 			h.remove(slices.MinFunc(slices.Collect(maps.Keys(h.feeds)), func(a, b string) int {
 				return h.feeds[a].heard.Compare(h.feeds[b].heard)
@@ -94,20 +107,35 @@ func (h *Hub[S]) publish(m *state.Message, now time.Time, repeat bool) ([]byte, 
 		ticks = &history{}
 		h.feeds[m.Feed] = ticks
 	}
-	if !repeat {
-		ticks.heard = now
-	}
-	h.bytes += ticks.add(m, t, h.cfg.MaxDelay)
+	ticks.heard, ticks.info = t.at, state.FeedInfo{Feed: m.Feed, Live: m.Live, Racers: len(m.Standings), Race: m.Race}
+	h.bytes += ticks.add(t, h.cfg.MaxDelay)
 	h.keepBudget()
-	h.considerFollowing(m.Feed, now)
+}
+
+// handOut moves on every channel that shows a feed.
+func (h *Hub[S]) handOut(name string, now time.Time) {
 	for q, c := range h.channels {
-		if h.resolve(q, now) == m.Feed {
-			if t := ticks.at(q, now); t != nil {
+		if h.resolve(q, now) == name {
+			if t := h.feeds[name].at(q, now); t != nil {
 				c.offer(q, t)
 			}
 		}
 	}
-	return t.plain[state.Full], nil
+}
+
+// repeat follows a quiet feed's last tick with one that is not live.
+func (h *Hub[S]) repeat(name string, last tick, now time.Time) {
+	full := quietOf(last.view(state.Full), last.seq+1)
+	t := newTick(last.epoch, last.seq+1, full, towerOf(full), now, h.cfg.MaxDelay > 0)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	// The feed may have published or gone while the lock was free.
+	if ticks := h.feeds[name]; ticks != nil && now.Sub(ticks.heard) >= quietAfter {
+		ticks.info.Live = false
+		h.bytes += ticks.add(t, h.cfg.MaxDelay)
+		h.keepBudget()
+		h.handOut(name, now)
+	}
 }
 
 // Backfill puts a tick from the past into its feed's history, for delayed
@@ -144,13 +172,14 @@ func (h *Hub[S]) Beat(seq int64, now time.Time) {
 	h.mu.Lock()
 	h.beat = seq
 	h.startGrace(now)
-	var quiet []state.Message
+	// These are copies, since a tick loses its plain views when a newer one comes.
+	quiet := map[string]tick{}
 	for name, feed := range h.feeds {
 		switch silence := now.Sub(feed.heard); {
 		case silence >= limits.FeedExpiry:
 			h.remove(name)
 		case silence >= quietAfter && feed.newest != nil:
-			quiet = append(quiet, *feed.message)
+			quiet[name] = *feed.newest
 		}
 	}
 	for q, c := range h.channels {
@@ -160,10 +189,8 @@ func (h *Hub[S]) Beat(seq int64, now time.Time) {
 		}
 	}
 	h.mu.Unlock()
-	for _, m := range quiet {
-		m.Seq, m.Live, m.Events = m.Seq+1, false, []state.Event{}
-		// It encoded before, so it does now.
-		_, _ = h.publish(&m, now, true)
+	for name, last := range quiet {
+		h.repeat(name, last, now)
 	}
 }
 
@@ -236,11 +263,11 @@ func (h *Hub[S]) Feeds(now time.Time) []state.FeedInfo {
 	feeds := []state.FeedInfo{}
 	followed := h.resolve(Query{}, now)
 	for _, name := range slices.Sorted(maps.Keys(h.feeds)) {
-		m := h.feeds[name].message
-		if m == nil {
-			continue
+		if feed := h.feeds[name]; feed.newest != nil {
+			info := feed.info
+			info.Followed = name == followed
+			feeds = append(feeds, info)
 		}
-		feeds = append(feeds, state.FeedInfo{Feed: name, Live: m.Live, Followed: name == followed, Racers: len(m.Standings), Race: m.Race})
 	}
 	return feeds
 }

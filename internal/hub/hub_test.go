@@ -133,7 +133,7 @@ func TestTheByteBudgetTakesFromTheLargestFeed(t *testing.T) {
 
 func TestChannelsAreSharedBoundedAndFreed(t *testing.T) {
 	r := newRig(t, Config{})
-	for i := 1; i < limits.Channels; i++ {
+	for i := 1; i < limits.WaitingChannels; i++ {
 		r.watch(query(strconv.Itoa(i), 0, FullRate))
 	}
 	_, leave, err := r.Subscribe(query("last", 0, FullRate), r.now())
@@ -144,6 +144,59 @@ func TestChannelsAreSharedBoundedAndFreed(t *testing.T) {
 	assert.EqualValues(t, 1, r.Stats().RefusedChannels)
 	leave()
 	r.watch(query("one more", 0, FullRate))
+}
+
+func TestNoCrowdOfQueriesLocksOutPlainViewers(t *testing.T) {
+	for name, nth := range map[string]func(int) Query{
+		"delays":             func(i int) Query { return query("", time.Duration(i+1)*state.Tick, FullRate) },
+		"rates":              func(i int) Query { return query("a", 0, float64(i+1)/100) },
+		"junk feeds":         func(i int) Query { return query(strconv.Itoa(i), 0, FullRate) },
+		"delayed junk feeds": func(i int) Query { return query(strconv.Itoa(i), time.Second, FullRate) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, Config{MaxDelay: time.Minute})
+			r.ticks(1, "a", "b")
+			for i := range 256 {
+				r.watch(nth(i))
+			}
+			_, _, err := r.Subscribe(nth(256), r.now())
+			require.ErrorContains(t, err, "limit")
+			for feed, want := range map[string]string{"": "a1", "a": "a1", "b": "b1"} {
+				for _, view := range []state.View{state.Full, state.Tower} {
+					assert.Equal(t, &seen{want}, r.watch(Query{Feed: feed, View: view, Hz: FullRate}))
+				}
+			}
+		})
+	}
+}
+
+func TestJunkFeedNamesAndDelaysDoNotTakeEachOthersRoom(t *testing.T) {
+	r := newRig(t, Config{MaxDelay: time.Minute})
+	r.ticks(10, "a")
+	for i := range 256 {
+		r.watch(query(strconv.Itoa(i), 0, FullRate))
+		r.watch(query("a", time.Duration(i+1)*state.Tick, FullRate))
+	}
+	assert.Equal(t, 512, r.Stats().Channels)
+}
+
+func TestAQuietFeedIsRepeatedWithoutWhatIsMomentary(t *testing.T) {
+	r := newRig(t, Config{})
+	m := state.Waiting("a", "epoch", 1)
+	m.Live, m.Events, m.Standings = true, []state.Event{{N: 1}}, []state.Row{{Pos: 1, Detail: state.Detail{
+		X: new(1.5), Guard: &state.Guard{State: "cut"}, Rival: &state.Rival{ID: "b", DistM: 9, Near: true, Trend: "closing", RateMps: 2},
+	}}}
+	_, err := r.Publish(m, r.now())
+	require.NoError(t, err)
+	r.ticks(5)
+
+	want := state.Waiting("a", "epoch", 2)
+	want.Standings = []state.Row{{Pos: 1, Detail: state.Detail{X: new(1.5), Rival: &state.Rival{ID: "b", DistM: 9, Near: true}}}}
+	for _, view := range []state.View{state.Full, state.Tower} {
+		encoded, err := want.Encode(view)
+		require.NoError(t, err)
+		assert.Equal(t, string(encoded), string(r.State(Query{View: view}, r.now())))
+	}
 }
 
 func TestAnEdgeKeepsNoMoreFeedsThanTheLimit(t *testing.T) {

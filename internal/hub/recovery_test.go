@@ -83,3 +83,13 @@ func TestAFollowedFeedThatDoesNotComeBackIsHandedOver(t *testing.T) {
 	r.ticks(30, "b")
 	assert.Equal(t, "b30", r.shows("", 0))
 }
+
+func TestADelayedViewerSeesTheTimeThatTheDaemonWasDownAsNotLive(t *testing.T) {
+	r := newRig(t, Config{MaxDelay: time.Minute})
+	r.backfill("a", 1, 50)
+	r.seq = 100
+	r.ticks(1, "a")
+	viewer := r.watch(query("a", 10*time.Second, FullRate))
+	r.ticks(6, "a")
+	assert.Equal(t, &seen{"a50", "a51 quiet", "a52 quiet", "a53 quiet"}, viewer)
+}

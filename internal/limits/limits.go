@@ -93,11 +93,20 @@ const (
 	// DelayBytes is one budget for the delay buffers of all feeds. Beyond it
 	// the largest buffer loses its oldest ticks.
 	DelayBytes = 256 << 20
-	// Channels is the most different combinations of feed, view, delay and
-	// rate being watched at once. Each costs one compression a tick.
+	// Channels is the most different queries with a delay or a lower rate being
+	// watched at once. Each costs one compression a tick.
 	Channels = 256
+	// WaitingChannels is the most other queries being watched that name a feed
+	// which does not exist.
+	WaitingChannels = 256
 	// RelayQueue is the most states that wait to be sent to NATS.
 	RelayQueue = 128
+	// RelayLateness is how much longer than usual a state may take to reach an
+	// edge. A later one is skipped.
+	RelayLateness = 500 * time.Millisecond
+	// RelayNames is the most origins, feeds or errors in any one of the relay's
+	// tables. The stalest makes room.
+	RelayNames = 4 * Feeds
 	// LogLines is the most lines that wait for standard error.
 	LogLines = 1024
 	// Scrapes is the most requests for /metrics at once.
