@@ -117,19 +117,13 @@ func Run(ctx context.Context, cfg Config, source Source) error {
 	return d.serve(ctx, server, source)
 }
 
-// show hands a tick to this daemon's viewers, and returns its full view.
-func (d *daemon) show(m *state.Message) []byte {
+// publish hands a tick to this daemon's viewers and to its edges.
+func (d *daemon) publish(m *state.Message) {
 	full, err := d.hub.Publish(m, ingest.Now())
 	if err != nil {
 		d.Log.Error("a state could not be encoded", zap.String("feed", m.Feed), zap.Error(err))
-	}
-	return full
-}
-
-// publish hands a tick to this daemon's viewers and to its edges.
-func (d *daemon) publish(m *state.Message) {
-	if full := d.show(m); full != nil && d.relay != nil {
-		d.relay.Publish(m.Feed, full)
+	} else if d.relay != nil {
+		d.relay.Publish(m, full, func() string { return d.hub.Resolve("", ingest.Now()) })
 	}
 }
 

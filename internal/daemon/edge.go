@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -11,9 +12,9 @@ import (
 type Edge struct{}
 
 func (Edge) open(_ context.Context, d *daemon) error {
-	return d.relay.Subscribe(func(m *state.Message) {
+	return d.relay.Subscribe(func(m *state.Message, full []byte, followed string) {
 		began := time.Now()
-		d.show(m)
+		d.hub.PassOn(m, full, followed, ingest.Now())
 		d.metrics.ObserveTick(time.Since(began))
 	})
 }

@@ -131,5 +131,7 @@ func (m *Metrics) WatchRelay(r *relay.Relay) {
 		}
 		s.gauge("nats_connected", "1 while NATS is in reach.", connected)
 		s.counter("nats_dropped_total", "States that could not be sent to NATS, or understood from it.", r.Dropped())
+		late, otherOrigin := r.Skipped()
+		s.counters("nats_skipped_total", "States that an edge did not show.", "reason", map[string]uint64{"late": late, "other_origin": otherOrigin})
 	}))
 }

@@ -3,11 +3,11 @@
 package relay
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -15,7 +15,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/racefeedd/racefeedd/internal/limits"
-	"github.com/racefeedd/racefeedd/internal/state"
 )
 
 // DefaultSubject is the prefix of every subject, unless configured.
@@ -41,17 +40,40 @@ type Relay struct {
 	log     *zap.Logger
 	// outbox holds states for a goroutine to publish, since a write to a
 	// stalled server blocks.
-	outbox  chan *nats.Msg
-	done    chan struct{}
-	dropped atomic.Uint64
+	outbox chan outgoing
+	done   chan struct{}
+	// publishing guards stamper, and keeps states in the order of their stamps.
+	publishing sync.Mutex
+	stamper    stamper
+
+	dropped, late, otherOrigin atomic.Uint64
 	// down keeps an outage to one line in the log.
 	down atomic.Bool
+	// warned holds the warnings of the last warnEvery.
+	warnedMu sync.Mutex
+	warned   recent[struct{}]
+}
+
+// warnEvery is how often a trouble that lasts is logged.
+const warnEvery = time.Minute
+
+// warn logs a trouble, unless the same one, about the same thing, was logged lately.
+func (r *Relay) warn(text, about string, fields ...zap.Field) {
+	r.warnedMu.Lock()
+	defer r.warnedMu.Unlock()
+	if last, now := r.warned[text+about], time.Now(); last == nil || now.Sub(last.used) >= warnEvery {
+		r.warned.use(text+about, now)
+		r.log.Warn(text, fields...)
+	}
 }
 
 // Connect starts connecting. It fails only on a mistake in the configuration:
 // a server that is down is tried for ever.
 func Connect(cfg Config, log *zap.Logger) (*Relay, error) {
-	r := &Relay{subject: cfg.Subject, log: log, outbox: make(chan *nats.Msg, limits.RelayQueue), done: make(chan struct{})}
+	r := &Relay{
+		subject: cfg.Subject, log: log, outbox: make(chan outgoing, limits.RelayQueue), done: make(chan struct{}),
+		stamper: stamper{origin: newOriginName(), started: time.Now()},
+	}
 	if strings.ContainsAny(cfg.Subject, " \t*>") || strings.Contains("."+cfg.Subject+".", "..") {
 		return nil, fmt.Errorf("--nats-subject is %q; use words separated by dots", cfg.Subject)
 	}
@@ -75,9 +97,7 @@ func Connect(cfg Config, log *zap.Logger) (*Relay, error) {
 		nats.ReconnectBufSize(-1),
 		nats.ConnectHandler(up), nats.ReconnectHandler(up), nats.DisconnectErrHandler(lost), nats.ReconnectErrHandler(lost),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
-			if !r.down.Swap(true) {
-				log.Warn("NATS reports an error", zap.Error(err))
-			}
+			r.warn("NATS reports an error", err.Error(), zap.Error(err))
 		}),
 	)...)
 	if bad := (*url.Error)(nil); errors.As(err, &bad) {
@@ -117,54 +137,15 @@ func (cfg Config) credentials() ([]nats.Option, error) {
 	return options, nil
 }
 
-// Publish sends a feed's full state. It never blocks: a state that cannot be
-// sent now is dropped, and the next one replaces it.
-func (r *Relay) Publish(feed string, message []byte) {
-	select {
-	case r.outbox <- &nats.Msg{Subject: r.subject + ".state." + subjectToken(feed), Data: message}:
-	default:
-		r.dropped.Add(1)
-	}
-}
-
-func (r *Relay) send() {
-	for {
-		select {
-		case <-r.done:
-			return
-		case m := <-r.outbox:
-			if err := r.conn.PublishMsg(m); err != nil {
-				if r.dropped.Add(1); errors.Is(err, nats.ErrMaxPayload) && !r.down.Swap(true) {
-					r.log.Warn("a state is too big for NATS; raise the server's max_payload", zap.Int("bytes", len(m.Data)))
-				}
-			}
-		}
-	}
-}
-
-// subjectToken escapes the bytes of a feed's name that mean something in a subject.
-func subjectToken(feed string) string {
-	return strings.ReplaceAll(url.QueryEscape(feed), ".", "%2E")
-}
-
-// Subscribe calls deliver with each state that an origin publishes, in order.
-func (r *Relay) Subscribe(deliver func(*state.Message)) error {
-	_, err := r.conn.Subscribe(r.subject+".state.*", func(raw *nats.Msg) {
-		var m state.Message
-		if json.Unmarshal(raw.Data, &m) != nil || m.Type != "state" || m.Feed == "" || m.Standings == nil || m.Events == nil {
-			r.dropped.Add(1)
-			return
-		}
-		deliver(&m)
-	})
-	return err
-}
-
 // Connected reports whether NATS is in reach.
 func (r *Relay) Connected() bool { return r.conn.IsConnected() }
 
 // Dropped counts the states that could not be sent or understood.
 func (r *Relay) Dropped() uint64 { return r.dropped.Load() }
+
+// Skipped counts the states that an edge did not show: because they came late,
+// and because another origin has their feed.
+func (r *Relay) Skipped() (late, otherOrigin uint64) { return r.late.Load(), r.otherOrigin.Load() }
 
 // Close disconnects.
 func (r *Relay) Close() {
