@@ -12,6 +12,9 @@ type Datagram struct {
 	At time.Time
 	// From is the sender. It is the zero value for a line of JSON Lines.
 	From netip.AddrPort
+	// Game names the protocol of a game that must be asked, which the socket tells.
+	// It is empty if the bytes must tell.
+	Game string
 	// Data is never changed once the datagram is handed on.
 	Data []byte
 }

@@ -95,6 +95,19 @@ type Settings struct {
 	Track        Opt[string]
 	TrackStatus  Opt[TrackStatus]
 	Focus        Opt[string]
+	// Name is the session's, such as "Q2".
+	Name    Opt[string]
+	Weather Opt[Weather]
+	// PitLoss is the time that a stop is expected to cost, until one has been measured.
+	PitLoss Opt[time.Duration]
+}
+
+// Weather is the conditions at the track. Temperatures are in °C.
+type Weather struct {
+	Sky        Opt[string]
+	Air, Track Opt[float64]
+	// Rain is how hard it rains or, where that is all the game says, how likely it is to, from 0 to 100.
+	Rain Opt[float64]
 }
 
 // Merge applies the settings that a newer frame mentions.
@@ -109,13 +122,16 @@ func (s *Settings) Merge(newer *Settings) {
 	s.Track.Merge(newer.Track)
 	s.TrackStatus.Merge(newer.TrackStatus)
 	s.Focus.Merge(newer.Focus)
+	s.Name.Merge(newer.Name)
+	s.Weather.Merge(newer.Weather)
+	s.PitLoss.Merge(newer.PitLoss)
 }
 
 // Mentioned reports whether any setting was sent or cleared.
 func (s *Settings) Mentioned() bool {
 	return s.Kind.Mentioned() || s.Laps.Mentioned() || s.Duration.Mentioned() || s.Finish.Mentioned() ||
 		s.StartDist.Mentioned() || s.Gates.Mentioned() || s.Track.Mentioned() ||
-		s.TrackStatus.Mentioned() || s.Focus.Mentioned()
+		s.TrackStatus.Mentioned() || s.Focus.Mentioned() || s.Name.Mentioned() || s.Weather.Mentioned() || s.PitLoss.Mentioned()
 }
 
 // EqualGates divides a lap into n equal sectors.

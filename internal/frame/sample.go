@@ -13,6 +13,17 @@ const (
 	Disqualified Status = "disqualified"
 )
 
+// RunState is what a racer is doing in a session that is not a race.
+type RunState string
+
+// The run states.
+const (
+	Garage RunState = "garage"
+	OutLap RunState = "out_lap"
+	Flying RunState = "flying"
+	InLap  RunState = "in_lap"
+)
+
 // Sample is what one frame says about one racer.
 type Sample struct {
 	ID string
@@ -22,20 +33,26 @@ type Sample struct {
 	Display
 
 	// These are remembered until they are sent again.
-	Pos     Opt[int]
-	Grid    Opt[int]
-	Stops   Opt[int]
-	Pit     Opt[bool]
-	Invalid Opt[bool]
-	Status  Opt[Status]
-	Result  Opt[Result]
-	Rival   Opt[string]
+	Pos      Opt[int]
+	Grid     Opt[int]
+	Stops    Opt[int]
+	Pit      Opt[bool]
+	Invalid  Opt[bool]
+	Status   Opt[Status]
+	Result   Opt[Result]
+	Rival    Opt[string]
+	TyreLaps Opt[int]
+	RunState Opt[RunState]
 
 	// These are running totals.
-	Penalty       Opt[time.Duration]
-	PenaltyCount  Opt[int]
-	FinishPenalty Opt[time.Duration]
-	Recoveries    Opt[int]
+	Penalty              Opt[time.Duration]
+	PenaltyCount         Opt[int]
+	FinishPenalty        Opt[time.Duration]
+	Recoveries           Opt[int]
+	Warnings, Collisions Opt[int]
+
+	// These describe the latest rise of a total, and are read in the sample that has it.
+	PenaltyReason, WarningReason, CollidedWith Opt[string]
 
 	Motion
 }
@@ -64,7 +81,7 @@ type Result struct {
 
 // Display is how a racer is shown. Each field is remembered until sent again.
 type Display struct {
-	Name, Code, Number, Team, Color, Class, Tyre Opt[string]
+	Name, Code, Number, Team, Color, Class, Tyre, Driver Opt[string]
 }
 
 // Merge applies the fields that a newer sample mentions.
@@ -76,6 +93,7 @@ func (d *Display) Merge(newer *Display) {
 	d.Color.Merge(newer.Color)
 	d.Class.Merge(newer.Class)
 	d.Tyre.Merge(newer.Tyre)
+	d.Driver.Merge(newer.Driver)
 }
 
 // Motion is a car's physics at one instant. Any number in it may be NaN.

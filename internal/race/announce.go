@@ -117,6 +117,30 @@ func (r *run) announceStatus(s *standings.Standing) {
 	rc.told.Set(r.clock.now, told)
 }
 
+// sameCollision is how close in time two cars' reports of hitting each other are one collision.
+const sameCollision = 2 * time.Second
+
+// announceIncidents raises the warnings and collisions that a sample has added to its racer's totals.
+func (r *run) announceIncidents(e *entry, t time.Duration) {
+	id, facts := e.racer.id, e.racer.member.Facts()
+	if facts.Warnings > e.warnings {
+		r.raise(t, state.Event{Type: state.EventWarning, ID: id, Reason: e.sample.WarningReason.Value()})
+	}
+	if facts.Collisions <= e.collisions {
+		return
+	}
+	with := e.sample.CollidedWith.Value()
+	for _, told := range slices.Backward(r.series.events.others) {
+		if t-told.seen > sameCollision {
+			break
+		}
+		if told.Type == state.EventCollision && ((told.ID == with && told.With == id) || (told.ID == id && told.With == with)) {
+			return
+		}
+	}
+	r.raise(t, state.Event{Type: state.EventCollision, ID: id, With: with})
+}
+
 // corrected returns events as they stand now. A finish has the place and time
 // that it has come to, and what has turned out not to count is left out.
 func (r *run) corrected(logged []loggedEvent, t *table) []state.Event {

@@ -13,7 +13,7 @@ import (
 // detail is what the full view adds to a racer's row. What is true only for a
 // moment is left out unless the feed is live.
 func (r *run) detail(rc *racer, st *standings.Standing, bests []time.Duration, live bool) state.Detail {
-	d := state.Detail{Timing: r.timing(rc, st.Status, bests), Penalty: r.penalty(rc), Launch: r.launchOf(rc)}
+	d := state.Detail{Timing: r.timing(rc, st.Status, bests), Launch: r.launchOf(rc)}
 	fix, located := rc.path.Newest()
 	if located {
 		d.X, d.Y = new(rounded(fix.X, 100)), new(rounded(fix.Y, 100))

@@ -26,6 +26,9 @@ func (r *run) stepPolicies(e *entry, t time.Duration, dtMillis frame.Opt[float64
 		rc.interrupted = nil
 	}
 	r.stepPenalties(e, t, counts)
+	if underWay && e.previous.Has() {
+		r.announceIncidents(e, t)
+	}
 	if e.previous.Has() && rc.member.Facts().Recoveries > e.recoveries {
 		rc.launch.Invalidate()
 		rc.breakGuard()
@@ -79,16 +82,19 @@ func (r *run) stepPenalties(e *entry, t time.Duration, chargeable bool) {
 	}
 	total := rc.member.Facts().FinishPenalty
 	if rise := total - e.finishPenalty; rise > 0 && e.previous.Has() && r.start.started {
-		r.raise(t, state.Event{Type: state.EventPenalty, ID: rc.id, Ms: state.Ms(rise), AtFinish: true})
+		r.raise(t, state.Event{Type: state.EventPenalty, ID: rc.id, Ms: state.Ms(rise), AtFinish: true, Reason: e.sample.PenaltyReason.Value()})
 	} else if rise < 0 {
 		r.series.events.withdrawPenalties(rc.id, state.Ms(total), r.clock.now)
 	}
 }
 
 func (r *run) charge(rc *racer, s *frame.Sample, t time.Duration, chargeable bool) time.Duration {
-	charge := rc.member.Laps.Charges.Observe(t, s.Penalty, s.PenaltyCount, chargeable)
-	if charge > 0 {
-		r.raise(t, state.Event{Type: state.EventPenalty, ID: rc.id, Ms: state.Ms(charge)})
+	charges := &rc.member.Laps.Charges
+	count := charges.Total().Count
+	charge := charges.Observe(t, s.Penalty, s.PenaltyCount, chargeable)
+	// A penalty without a time, such as a drive-through, is news if the game says what it is.
+	if charge > 0 || (charges.Total().Count > count && s.PenaltyReason.Has()) {
+		r.raise(t, state.Event{Type: state.EventPenalty, ID: rc.id, Ms: state.Ms(charge), Reason: s.PenaltyReason.Value()})
 	}
 	return charge
 }

@@ -22,7 +22,7 @@ type racer struct {
 	id      string
 	member  *standings.Racer
 	display *frame.Display
-	tyre    timeline.Log[frame.Opt[string]]
+	crew    timeline.Log[crew]
 	// step is the interval before its latest sample, and seq is that one's frame's.
 	step    time.Duration
 	seq     int64
@@ -54,14 +54,17 @@ type racer struct {
 	toldBest time.Duration
 }
 
+// crew is the display fields that change during a race, and go back with a rewind.
+type crew struct{ tyre, driver frame.Opt[string] }
+
 // entry is a sample with its racer.
 type entry struct {
 	racer  *racer
 	sample *frame.Sample
 	// previous is the time of the racer's sample before, and the others its totals then.
-	previous      frame.Opt[time.Duration]
-	finishPenalty time.Duration
-	recoveries    int
+	previous                         frame.Opt[time.Duration]
+	finishPenalty                    time.Duration
+	recoveries, warnings, collisions int
 	// moved says that the sample has a new distance.
 	moved bool
 }
@@ -87,7 +90,7 @@ func (r *run) admit(id string, t time.Duration) {
 		}
 	}
 	rc := &racer{id: id, member: r.field.Add(id, t), display: r.series.memory.display(id)}
-	rc.tyre.Now, rc.told.Now.status = rc.display.Tyre, frame.Racing
+	rc.crew.Now, rc.told.Now.status = crew{rc.display.Tyre, rc.display.Driver}, frame.Racing
 	r.racers, r.byID[id] = append(r.racers, rc), rc
 	if r.start.started {
 		r.field.Expect(rc.member)
@@ -113,12 +116,15 @@ func (r *run) enter(f *frame.Frame, s *frame.Sample, t time.Duration, late bool)
 		return entry{}, false
 	}
 	facts := rc.member.Facts()
-	e := entry{racer: rc, sample: s, finishPenalty: facts.FinishPenalty, recoveries: facts.Recoveries, moved: s.Dist.Has() && s.Dist != rc.sentDist}
+	e := entry{
+		racer: rc, sample: s, finishPenalty: facts.FinishPenalty, recoveries: facts.Recoveries,
+		warnings: facts.Warnings, collisions: facts.Collisions, moved: s.Dist.Has() && s.Dist != rc.sentDist,
+	}
 	if rc.sampled {
 		e.previous = frame.Some(rc.member.HeardAt())
 	}
 	rc.display.Merge(&s.Display)
-	timeline.Update(&rc.tyre, t, rc.display.Tyre)
+	timeline.Update(&rc.crew, t, crew{rc.display.Tyre, rc.display.Driver})
 
 	wasInPit := facts.InPit
 	_, wasTowed := rc.member.Laps.Towed()
@@ -179,10 +185,10 @@ func (rc *racer) rewind(course *laps.Course, to time.Duration) {
 	var never frame.Opt[time.Duration]
 	rc.seq, rc.step, rc.interrupted = 0, 0, nil
 	rc.unwrap, rc.fellAt, rc.slidAt, rc.towedAt = laps.Unwrapper{}, never, never, never
-	rc.tyre.Rewind(to)
+	rc.crew.Rewind(to)
 	rc.told.Rewind(to)
 	rc.behindLine.Rewind(to)
-	rc.display.Tyre = rc.tyre.Now
+	rc.display.Tyre, rc.display.Driver = rc.crew.Now.tyre, rc.crew.Now.driver
 	if p, ok := rc.member.Laps.Settled(); ok {
 		p.Dist = rc.member.Laps.AsSent(p)
 		if rc.unwrap.Next(course, p); rc.behindLine.Now {

@@ -31,7 +31,11 @@ func (s *Series) Fill(m *state.Message, eventsAfter time.Time) {
 			ClassPos: class.pos, ClassGapMs: millis(class.Gap), ClassIntMs: millis(class.Interval), ClassLapsDown: class.LapsDown,
 			LastLapMs: state.Ms(st.Laps.Times().LastLap.Value()), BestLapMs: state.Ms(best), FinishMs: r.finishMs(st),
 			Pit: st.Facts().InPit && st.Status != frame.Finished, Stops: st.Stops(),
-			Stale: st.Stale, Grid: grid[rc], Detail: r.detail(rc, st, bests, m.Live),
+			Stale: st.Stale, Grid: grid[rc], TyreLaps: pointer(st.Facts().TyreLaps), Penalty: r.penalty(rc),
+			Detail: r.detail(rc, st, bests, m.Live),
+		}
+		if st.Status == frame.Racing {
+			row.RunState = string(st.Facts().RunState.Value())
 		}
 		if dist, ok := st.Dist.Get(); ok {
 			row.Dist = new(rounded(dist, 1000))
@@ -42,13 +46,16 @@ func (s *Series) Fill(m *state.Message, eventsAfter time.Time) {
 func (r *run) describe(table []*standings.Standing) state.Race {
 	rules := r.field.Rules()
 	race := state.Race{
-		Run: r.number, ID: r.settings.id.Value(), Kind: string(rules.Kind), Phase: r.shownPhase(table),
+		Run: r.number, ID: r.settings.id.Value(), Name: r.settings.Name.Value(), Kind: string(rules.Kind), Phase: r.shownPhase(table),
 		TMs: new(state.Ms(r.clock.now)), Laps: rules.Laps, DurationMs: state.Ms(rules.Duration),
 		Sectors: len(r.field.Course().Gates), Track: r.settings.Track.Value(),
 		TrackStatus: string(r.settings.TrackStatus.Value()), Focus: r.settings.Focus.Value(),
 	}
 	if start := r.field.Course().Start; start != 0 || r.settings.StartDist.Has() {
 		race.StartDist = &start
+	}
+	if w, ok := r.settings.Weather.Get(); ok {
+		race.Weather = &state.Weather{Sky: w.Sky.Value(), AirC: pointer(w.Air), TrackC: pointer(w.Track), RainPct: pointer(w.Rain)}
 	}
 	if len(table) > 0 {
 		race.Lap = table[0].Lap
@@ -87,6 +94,13 @@ func (r *run) finishMs(st *standings.Standing) *int64 {
 		return nil
 	}
 	return new(state.Ms(total))
+}
+
+func pointer[T any](o frame.Opt[T]) *T {
+	if v, ok := o.Get(); ok {
+		return &v
+	}
+	return nil
 }
 
 func millis(d frame.Opt[time.Duration]) *int64 {

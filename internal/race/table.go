@@ -57,7 +57,7 @@ func (r *run) identity(rc *racer) state.Identity {
 	d := rc.display
 	id := state.Identity{
 		ID: rc.id, Name: d.Name.Or(rc.id), Code: d.Code.Value(), Number: d.Number.Value(),
-		Team: d.Team.Value(), Color: d.Color.Value(), Class: d.Class.Value(), Tyre: d.Tyre.Value(),
+		Team: d.Team.Value(), Color: d.Color.Value(), Class: d.Class.Value(), Tyre: d.Tyre.Value(), Driver: d.Driver.Value(),
 	}
 	if rename := r.series.rename; rename != nil {
 		rename(&id)

@@ -99,3 +99,23 @@ func TestAControlOutOfRangeIsReportedOnceAndAFaultSaysWhy(t *testing.T) {
 	assert.Equal(t, "yaw_rad_s is missing", g.row("a").Guard.Reason)
 	assert.Contains(t, g.answer, `"reason":"yaw_rad_s is missing"`)
 }
+
+func TestWarningsCollisionsAndReasonsBecomeEvents(t *testing.T) {
+	g := newRig(t)
+	g.at(1000, who("a", `"warnings":1,"collisions":4`), who("b"))
+	g.at(2000, who("a", `"warnings":2,"warning_reason":"track limits","collisions":5,"collided_with":"b"`))
+	g.at(2100, who("b", `"collisions":1,"collided_with":"a","penalty_count":1,"penalty_reason":"drive-through"`))
+	g.at(9000, who("b", `"collisions":2,"finish_penalty_ms":5000,"penalty_reason":"speeding"`))
+	assert.Equal(t, []state.Event{{TMs: 2000, ID: "a", Reason: "track limits"}}, g.events("warning"))
+	assert.Equal(t, []state.Event{{TMs: 2000, ID: "a", With: "b"}, {TMs: 9000, ID: "b"}}, g.events("collision"))
+	assert.Equal(t, []state.Event{{TMs: 2100, ID: "b", Reason: "drive-through"}, {TMs: 9000, ID: "b", Ms: 5000, AtFinish: true, Reason: "speeding"}}, g.events("penalty"))
+}
+
+func TestTheSessionsNameWeatherAndEachCrewAreShownAsSent(t *testing.T) {
+	g := newRig(t)
+	g.at(0, `"name":"Q2","weather":{"sky":"rain","air_c":0,"rain_pct":80}`, who("a", `"driver":"Ada","tyre_laps":0,"run_state":"out_lap"`))
+	g.at(100, who("a"))
+	assert.Equal(t, "Q2", g.state().Race.Name)
+	assert.Equal(t, &state.Weather{Sky: "rain", AirC: new(0.0), RainPct: new(80.0)}, g.state().Race.Weather)
+	assert.Equal(t, []any{"Ada", new(0), "out_lap"}, []any{g.row("a").Driver, g.row("a").TyreLaps, g.row("a").RunState})
+}

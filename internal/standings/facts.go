@@ -20,13 +20,16 @@ const (
 
 // Facts are what the game has said of a racer. A rewind restores them.
 type Facts struct {
-	Pos, Grid, Stops frame.Opt[int]
-	Status           frame.Opt[frame.Status]
-	Result           frame.Opt[frame.Result]
-	Pit, Invalid     frame.Opt[bool]
-	Rival            frame.Opt[string]
-	FinishPenalty    time.Duration
-	Recoveries       int
+	Pos, Grid, Stops     frame.Opt[int]
+	Status               frame.Opt[frame.Status]
+	Result               frame.Opt[frame.Result]
+	Pit, Invalid         frame.Opt[bool]
+	Rival                frame.Opt[string]
+	FinishPenalty        time.Duration
+	Recoveries           int
+	Warnings, Collisions int
+	TyreLaps             frame.Opt[int]
+	RunState             frame.Opt[frame.RunState]
 
 	// InPit says that the racer has entered the pit lane and not yet driven out.
 	InPit bool
@@ -64,6 +67,9 @@ func (f *Facts) merge(s *frame.Sample) {
 	f.Pit.Merge(s.Pit)
 	f.Invalid.Merge(s.Invalid)
 	f.Rival.Merge(s.Rival)
+	f.TyreLaps.Merge(s.TyreLaps)
+	f.RunState.Merge(s.RunState)
+	f.Warnings, f.Collisions = s.Warnings.Or(f.Warnings), s.Collisions.Or(f.Collisions)
 	f.FinishPenalty = s.FinishPenalty.Or(f.FinishPenalty).Round(time.Millisecond)
 	f.Recoveries = s.Recoveries.Or(f.Recoveries)
 }

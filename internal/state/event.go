@@ -14,6 +14,8 @@ const (
 	EventTrackStatus = "track_status"
 	EventRetired     = "retired"
 	EventFinished    = "finished"
+	EventCollision   = "collision"
+	EventWarning     = "warning"
 	EventRewind      = "rewind"
 )
 
@@ -25,6 +27,10 @@ type Event struct {
 	ID   string `json:"id,omitempty"`
 	// Passed is the racer that lost the place in an overtake or a lead change.
 	Passed string `json:"passed,omitempty"`
+	// With is the other racer in a collision.
+	With string `json:"with,omitempty"`
+	// Reason is the game's, for a penalty or a warning.
+	Reason string `json:"reason,omitempty"`
 	// Pos is the position gained.
 	Pos int `json:"pos,omitempty"`
 	// Class and ClassPos are the racer's, where there are classes. ClassOnly marks

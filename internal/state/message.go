@@ -44,6 +44,7 @@ func Waiting(feed, epoch string, seq int64) *Message {
 type Race struct {
 	Run         int         `json:"run,omitempty"`
 	ID          string      `json:"id,omitempty"`
+	Name        string      `json:"name,omitempty"`
 	Kind        string      `json:"kind,omitempty"`
 	Phase       string      `json:"phase"`
 	TMs         *int64      `json:"t_ms,omitempty"`
@@ -56,6 +57,15 @@ type Race struct {
 	TrackStatus string      `json:"track_status,omitempty"`
 	Focus       string      `json:"focus,omitempty"`
 	FastestLap  *FastestLap `json:"fastest_lap,omitempty"`
+	Weather     *Weather    `json:"weather,omitempty"`
+}
+
+// Weather is the conditions at the track.
+type Weather struct {
+	Sky     string   `json:"sky,omitempty"`
+	AirC    *float64 `json:"air_c,omitempty"`
+	TrackC  *float64 `json:"track_c,omitempty"`
+	RainPct *float64 `json:"rain_pct,omitempty"`
 }
 
 // FastestLap is the field's best lap so far.
@@ -75,6 +85,7 @@ type Identity struct {
 	Color  string `json:"color,omitempty"`
 	Class  string `json:"class,omitempty"`
 	Tyre   string `json:"tyre,omitempty"`
+	Driver string `json:"driver,omitempty"`
 }
 
 // Row is one racer's line of the standings.
@@ -98,18 +109,20 @@ type Row struct {
 	Stops         int      `json:"stops,omitempty"`
 	Stale         bool     `json:"stale,omitempty"`
 	Grid          int      `json:"grid,omitempty"`
+	TyreLaps      *int     `json:"tyre_laps,omitempty"`
+	RunState      string   `json:"run_state,omitempty"`
+	Penalty       *Penalty `json:"penalty,omitempty"`
 	Detail
 }
 
 // Detail is what the full view adds to the tower view.
 type Detail struct {
-	X       *float64 `json:"x,omitempty"`
-	Y       *float64 `json:"y,omitempty"`
-	Timing  *Timing  `json:"timing,omitempty"`
-	Penalty *Penalty `json:"penalty,omitempty"`
-	Launch  *Launch  `json:"launch,omitempty"`
-	Guard   *Guard   `json:"guard,omitempty"`
-	Rival   *Rival   `json:"rival,omitempty"`
+	X      *float64 `json:"x,omitempty"`
+	Y      *float64 `json:"y,omitempty"`
+	Timing *Timing  `json:"timing,omitempty"`
+	Launch *Launch  `json:"launch,omitempty"`
+	Guard  *Guard   `json:"guard,omitempty"`
+	Rival  *Rival   `json:"rival,omitempty"`
 }
 
 // Timing is a racer's sector and lap timing.

@@ -37,7 +37,7 @@ func TestCSVOpensInExcelAsText(t *testing.T) {
 	assert.Equal(t, []string{
 		`1,a,"Pérez, S",,,,,,finished,40,3600050,,,,,,,,`,
 		`2,b,'=1+1,,,,,,finished,40,3661051,61001,,,,,,,`,
-		"3,'-3,'\t@x\x1b[2J,,,,,,retired,38,,,2,,,,,,",
+		"3,'-3,'\t@x\x1b[2J,,,,,,retired,38,,,2,,,,,,,,",
 		"",
 	}, lines[1:])
 }

@@ -59,6 +59,10 @@ typedef struct racefeed_frame {
     const char *track;
     const char *track_status; /* "green", "yellow", "safety_car", "virtual_safety_car", "red" */
     const char *focus;        /* id of the racer on camera */
+    const char *name;         /* of the session: "Q2", "Sprint" */
+    double pit_loss_ms;       /* what a stop is expected to cost */
+    const char *sky;          /* the weather, which is sent if any of these four is set */
+    double air_c, track_c, rain_pct;
 
     int made_; /* private */
 } racefeed_frame;
@@ -102,6 +106,12 @@ typedef struct racefeed_racer {
     int physics_ready, grounded;   /* flags */
     const char *rival;             /* id of the opponent to watch */
     int grid, stops;               /* the game's own starting position and count of pit stops */
+
+    const char *driver; /* who is at the wheel now */
+    int tyre_laps;
+    const char *run_state;    /* "garage", "out_lap", "flying", "in_lap" */
+    int warnings, collisions; /* running totals */
+    const char *penalty_reason, *warning_reason, *collided_with; /* of the latest rise of each */
 
     int made_; /* private */
 } racefeed_racer;
@@ -512,6 +522,7 @@ racefeed_frame racefeed_frame_at(double t_ms) {
     f.t_ms = t_ms;
     f.dt_ms = f.duration_ms = f.start_dist = RACEFEED_UNSET;
     f.reply = f.laps = f.gates = RACEFEED_UNSET;
+    f.pit_loss_ms = f.air_c = f.track_c = f.rain_pct = RACEFEED_UNSET;
     f.made_ = RF_MADE;
     return f;
 }
@@ -528,6 +539,20 @@ static void rf_gates(racefeed_json_ *j, const racefeed_frame *f) {
         rf_decimal(j, f->gate_fractions[i], RF_FRACTION);
     }
     rf_raw(j, "]");
+}
+
+static void rf_weather(racefeed_json_ *j, const racefeed_frame *f) {
+    if (!f->sky && rf_is(f->air_c, RACEFEED_UNSET) && rf_is(f->track_c, RACEFEED_UNSET) &&
+        rf_is(f->rain_pct, RACEFEED_UNSET)) {
+        return;
+    }
+    rf_key(j, "weather");
+    rf_raw(j, "{");
+    rf_text(j, "sky", f->sky, RACEFEED_TEXT);
+    rf_number(j, "air_c", f->air_c, RF_MOTION);
+    rf_number(j, "track_c", f->track_c, RF_MOTION);
+    rf_number(j, "rain_pct", f->rain_pct, RF_MOTION);
+    rf_raw(j, "}");
 }
 
 void racefeed_begin(racefeed *rf, const racefeed_frame *frame) {
@@ -564,6 +589,11 @@ void racefeed_begin(racefeed *rf, const racefeed_frame *frame) {
     rf_pack(rf, &piece, 0);
     rf_name(&piece, "focus", frame->focus);
     rf_pack(rf, &piece, 0);
+    rf_text(&piece, "name", frame->name, RACEFEED_TEXT);
+    rf_number(&piece, "pit_loss_ms", frame->pit_loss_ms, RF_MS);
+    rf_pack(rf, &piece, 0);
+    rf_weather(&piece, frame);
+    rf_pack(rf, &piece, 0);
     rf_gates(&piece, frame);
     rf_pack(rf, &piece, 0);
 }
@@ -594,6 +624,7 @@ racefeed_racer racefeed_racer_for(const char *id) {
     r.gate.n = r.gate.lap = r.result.pos = r.result.laps_completed = RACEFEED_UNSET;
     r.pos = r.pit = r.invalid = r.penalty_count = r.recoveries = RACEFEED_UNSET;
     r.physics_ready = r.grounded = r.grid = r.stops = RACEFEED_UNSET;
+    r.tyre_laps = r.warnings = r.collisions = RACEFEED_UNSET;
     r.made_ = RF_MADE;
     return r;
 }
@@ -635,6 +666,13 @@ static void rf_sample(racefeed_json_ *j, const racefeed_racer *r) {
     rf_number(j, "pos", r->pos, RF_WHOLE);
     rf_number(j, "grid", r->grid, RF_WHOLE);
     rf_number(j, "stops", r->stops, RF_WHOLE);
+    rf_number(j, "tyre_laps", r->tyre_laps, RF_WHOLE);
+    rf_name(j, "run_state", r->run_state);
+    rf_number(j, "warnings", r->warnings, RF_WHOLE);
+    rf_number(j, "collisions", r->collisions, RF_WHOLE);
+    rf_text(j, "penalty_reason", r->penalty_reason, RACEFEED_TEXT);
+    rf_text(j, "warning_reason", r->warning_reason, RACEFEED_TEXT);
+    rf_name(j, "collided_with", r->collided_with);
     rf_flag(j, "pit", r->pit);
     rf_flag(j, "invalid", r->invalid);
     rf_name(j, "status", r->status);
@@ -669,9 +707,9 @@ static void rf_pack_entry(racefeed *rf, racefeed_json_ *entry) {
 }
 
 void racefeed_add(racefeed *rf, const racefeed_racer *racer) {
-    static const char *const keys[] = {"name", "code", "number", "team", "color", "class", "tyre"};
+    static const char *const keys[] = {"name", "code", "number", "team", "color", "class", "tyre", "driver"};
     const char *const texts[] = {racer->name,  racer->code,       racer->number, racer->team,
-                                 racer->color, racer->class_name, racer->tyre};
+                                 racer->color, racer->class_name, racer->tyre,   racer->driver};
     racefeed_json_ entry;
     size_t i;
 

@@ -74,6 +74,7 @@ export interface State {
 export interface Race {
   run?: number;
   id?: string;
+  name?: string;
   kind?: "race" | "practice" | "qualifying" | "time_attack";
   phase: "waiting" | "countdown" | "running" | "paused" | "chequered" | "finished";
   t_ms?: number;
@@ -86,6 +87,14 @@ export interface Race {
   track_status?: TrackStatus;
   focus?: string;
   fastest_lap?: FastestLap;
+  weather?: Weather;
+}
+
+export interface Weather {
+  sky?: string;
+  air_c?: number;
+  track_c?: number;
+  rain_pct?: number;
 }
 
 export type TrackStatus = "green" | "yellow" | "safety_car" | "virtual_safety_car" | "red";
@@ -106,6 +115,7 @@ export interface Identity {
   color?: string;
   class?: string;
   tyre?: string;
+  driver?: string;
 }
 
 export interface Row extends Identity, Detail {
@@ -127,6 +137,9 @@ export interface Row extends Identity, Detail {
   stops?: number;
   stale?: boolean;
   grid?: number;
+  tyre_laps?: number;
+  run_state?: "garage" | "out_lap" | "flying" | "in_lap";
+  penalty?: Penalty;
 }
 
 /** What the `full` view adds to a row. */
@@ -134,7 +147,6 @@ export interface Detail {
   x?: number;
   y?: number;
   timing?: Timing;
-  penalty?: Penalty;
   launch?: Launch;
   guard?: Guard;
   rival?: Rival;
@@ -201,7 +213,7 @@ export interface Rival {
 
 export type EventType =
   | "race_start" | "lap" | "fastest_lap" | "overtake" | "lead_change" | "pit_in" | "pit_out"
-  | "penalty" | "spin" | "track_status" | "retired" | "finished" | "rewind";
+  | "penalty" | "spin" | "track_status" | "retired" | "finished" | "collision" | "warning" | "rewind";
 
 export interface RaceEvent {
   n: number;
@@ -210,6 +222,9 @@ export interface RaceEvent {
   id?: string;
   /** The racer that lost the place. */
   passed?: string;
+  /** The other racer in a collision. */
+  with?: string;
+  reason?: string;
   pos?: number;
   class?: string;
   class_pos?: number;

@@ -169,6 +169,12 @@ func (d *Decoder) frameField(f *frame.Frame, v *field) {
 		f.TrackStatus = choice(v, frame.Green, frame.Yellow, frame.SafetyCar, frame.VirtualSafetyCar, frame.Red)
 	case "focus":
 		f.Focus = v.name()
+	case "name":
+		f.Name = v.caption()
+	case "weather":
+		f.Weather = v.weather()
+	case "pit_loss_ms":
+		f.PitLoss = orCleared(v.span())
 	case "dt_ms":
 		f.DTMillis = v.measure()
 	case "reply":
@@ -255,4 +261,29 @@ func (d *Decoder) intern(b []byte) string {
 	s := string(b)
 	d.texts[s] = s
 	return s
+}
+
+func (f *field) weather() frame.Opt[frame.Weather] {
+	if f.isNull() {
+		return frame.Null[frame.Weather]()
+	}
+	var w frame.Weather
+	if !f.members("", "weather.", `{"sky":"overcast","air_c":18,"track_c":24,"rain_pct":10}`, func(v field) bool {
+		switch string(v.key) {
+		case "sky":
+			w.Sky.Merge(v.caption())
+		case "air_c":
+			w.Air.Merge(v.within(-273, 1000))
+		case "track_c":
+			w.Track.Merge(v.within(-273, 1000))
+		case "rain_pct":
+			w.Rain.Merge(v.within(0, 100))
+		default:
+			return false
+		}
+		return true
+	}) {
+		return frame.Opt[frame.Weather]{}
+	}
+	return frame.Some(w)
 }

@@ -102,6 +102,9 @@ func header(f *frame.Frame, part, size int) []byte {
 		put(&o, "track", f.Track, appendJSON)
 		put(&o, "track_status", f.TrackStatus, appendJSON)
 		put(&o, "focus", f.Focus, appendJSON)
+		put(&o, "name", f.Name, appendJSON)
+		put(&o, "weather", f.Weather, appendWeather)
+		put(&o, "pit_loss_ms", f.PitLoss, appendTime)
 	}
 	o.key("racers")
 	return append(o, '[')
@@ -118,6 +121,14 @@ func (o *object) sample(s *frame.Sample) {
 	put(o, "color", s.Color, appendJSON)
 	put(o, "class", s.Class, appendJSON)
 	put(o, "tyre", s.Tyre, appendJSON)
+	put(o, "driver", s.Driver, appendJSON)
+	put(o, "tyre_laps", s.TyreLaps, appendInt)
+	put(o, "run_state", s.RunState, appendJSON)
+	put(o, "warnings", s.Warnings, appendInt)
+	put(o, "collisions", s.Collisions, appendInt)
+	put(o, "penalty_reason", s.PenaltyReason, appendJSON)
+	put(o, "warning_reason", s.WarningReason, appendJSON)
+	put(o, "collided_with", s.CollidedWith, appendJSON)
 	put(o, "pos", s.Pos, appendInt)
 	put(o, "grid", s.Grid, appendInt)
 	put(o, "stops", s.Stops, appendInt)
@@ -160,5 +171,14 @@ func appendResult(b []byte, r frame.Result) []byte {
 	put(&o, "laps_completed", r.Laps, appendInt)
 	put(&o, "finish_ms", r.Finish, appendTime)
 	put(&o, "best_lap_ms", r.BestLap, appendTime)
+	return append(o, '}')
+}
+
+func appendWeather(b []byte, w frame.Weather) []byte {
+	o := object(append(b, '{'))
+	put(&o, "sky", w.Sky, appendJSON)
+	put(&o, "air_c", w.Air, appendFloat)
+	put(&o, "track_c", w.Track, appendFloat)
+	put(&o, "rain_pct", w.Rain, appendFloat)
 	return append(o, '}')
 }

@@ -118,6 +118,22 @@ func (d *Decoder) racerField(s *frame.Sample, v *field) {
 		s.Class = v.caption()
 	case "tyre":
 		s.Tyre = v.caption()
+	case "driver":
+		s.Driver = v.caption()
+	case "tyre_laps":
+		s.TyreLaps = v.count(limits.Laps)
+	case "run_state":
+		s.RunState = choice(v, frame.Garage, frame.OutLap, frame.Flying, frame.InLap)
+	case "warnings":
+		s.Warnings = v.count(mostCount)
+	case "collisions":
+		s.Collisions = v.count(mostCount)
+	case "penalty_reason":
+		s.PenaltyReason = v.caption()
+	case "warning_reason":
+		s.WarningReason = v.caption()
+	case "collided_with":
+		s.CollidedWith = v.name()
 	case "pos":
 		s.Pos = orCleared(v.count(mostCount))
 	case "grid":
@@ -160,7 +176,7 @@ func (f *field) pedal() frame.Opt[float64] {
 
 // members calls read for each member of an object. It reports false, with a
 // complaint, if the value is no object or is broken.
-func (f *field) members(in, example string, read func(field) (known bool)) bool {
+func (f *field) members(owner, in, example string, read func(field) (known bool)) bool {
 	if f.kind != nested || f.bytes[0] != '{' {
 		f.complain(frame.BadField, "send an object such as "+example)
 		return false
@@ -169,7 +185,7 @@ func (f *field) members(in, example string, read func(field) (known bool)) bool 
 	for first := true; s.more(first, '}'); first = false {
 		key := s.key()
 		if v := (field{s.member(key), f.d, in, key}); s.err == nil && !read(v) {
-			f.d.unknown("racers."+in, key)
+			f.d.unknown(owner+in, key)
 		}
 	}
 	if s.err != nil {
@@ -184,7 +200,7 @@ func (f *field) gate() (none frame.Opt[frame.Gate]) {
 	}
 	var g frame.Gate
 	numbered, sound := false, true
-	whole := f.members("gate.", `{"n":2,"t_ms":58211,"lap":1}`, func(v field) bool {
+	whole := f.members("racers.", "gate.", `{"n":2,"t_ms":58211,"lap":1}`, func(v field) bool {
 		switch string(v.key) {
 		case "n":
 			g.N, numbered = v.count(mostCount).Value(), true
@@ -220,7 +236,7 @@ func (f *field) finalWord() frame.Opt[frame.Result] {
 		return frame.Null[frame.Result]()
 	}
 	var r frame.Result
-	whole := f.members("result.", `{"pos":1,"finish_ms":301250}`, func(v field) bool {
+	whole := f.members("racers.", "result.", `{"pos":1,"finish_ms":301250}`, func(v field) bool {
 		switch string(v.key) {
 		case "pos":
 			r.Pos.Merge(orCleared(v.count(mostCount)))

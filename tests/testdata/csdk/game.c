@@ -107,6 +107,12 @@ static void every_field(void) {
     f.track = "Harbour";
     f.track_status = "yellow";
     f.focus = "a";
+    f.name = "Sprint";
+    f.pit_loss_ms = 21000;
+    f.sky = "rain";
+    f.air_c = 14.5;
+    f.track_c = 0;
+    f.rain_pct = 80;
     racefeed_begin(&feed, &f);
 
     r.dist = 1.042;
@@ -142,6 +148,16 @@ static void every_field(void) {
     r.physics_ready = 1;
     r.grounded = 0;
     r.rival = "b";
+    r.grid = 2;
+    r.stops = 0;
+    r.driver = "Ada L";
+    r.tyre_laps = 4;
+    r.run_state = "flying";
+    r.warnings = 1;
+    r.collisions = 2;
+    r.penalty_reason = "speeding";
+    r.warning_reason = "track limits";
+    r.collided_with = "b";
     racefeed_add(&feed, &r);
 
     r = racefeed_racer_for("b");

@@ -21,6 +21,7 @@ const KEPT = 1000;
 function describe(event, who, whom, oneClass) {
   const { type, ms, status, at_finish, from_ms } = event;
   const pos = oneClass ? event.class_pos : event.pos;
+  const why = event.reason ? `: \u2068${event.reason}\u2069` : "";
   const among = event.class_only ? ` in \u2068${event.class}\u2069` : "";
   switch (type) {
     case "race_start": return ["The race is under way", "gain"];
@@ -29,7 +30,9 @@ function describe(event, who, whom, oneClass) {
     case "lead_change": return [`${who} takes the lead${among} from ${whom}`, "gain"];
     case "pit_in": return [`${who} pits`, "pit"];
     case "pit_out": return [`${who} leaves the pits`, "dim"];
-    case "penalty": return [`${who} gets a ${formatTime(ms, 1)} s penalty${at_finish ? ", added at the finish" : ""}`, "loss"];
+    case "penalty": return [`${who} gets a ${ms ? `${formatTime(ms, 1)} s ` : ""}penalty${at_finish ? ", added at the finish" : ""}${why}`, "loss"];
+    case "warning": return [`${who} is warned${why}`, "slower"];
+    case "collision": return [event.with ? `${who} and ${whom} collide` : `${who} crashes`, "slower"];
     case "spin": return [`${who} spins`, "slower"];
     case "retired": return [`${who} ${status === "disqualified" ? "is disqualified" : "is out"}`, "loss"];
     case "finished": return [`${who} finishes P${pos}`];
@@ -76,10 +79,10 @@ export class EventLog {
     for (const row of rows.filter(repeated)) names.set(row.id, `#${row.number ?? row.id} ${row.name}`);
     // The isolates keep a right-to-left name from turning the sentence round.
     const name = (/** @type {string | undefined} */ id) => `\u2068${names.get(id ?? "")}\u2069`;
-    const ours = (/** @type {RaceEvent} */ event) => [event.id, event.passed].every((id) => id === undefined || names.has(id));
+    const ours = (/** @type {RaceEvent} */ event) => [event.id, event.passed, event.with].every((id) => id === undefined || names.has(id));
     const newest = this.#events.filter(ours).sort((a, b) => b.t_ms - a.t_ms).slice(0, SHOWN);
     byId("events").replaceChildren(...newest.map((event) => {
-      const [text, tone] = describe(event, name(event.id), name(event.passed), oneClass);
+      const [text, tone] = describe(event, name(event.id), name(event.passed ?? event.with), oneClass);
       const words = el("span", "", text);
       if (tone) words.dataset.tone = tone;
       return el("li", "", el("time", "", formatClock(event.t_ms)), words);
