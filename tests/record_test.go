@@ -83,6 +83,7 @@ func TestAKilledDaemonRebuildsItsRaceAndEndsWithTheSameResult(t *testing.T) {
 
 	d = harness.Start(t, "serve", "--record", dir)
 	sendPaced(d, frames[back:])
+	logged(t, d, "the race is rebuilt")
 	assert.Equal(t, undisturbed, harness.JSON[state.Results](d, "/v1/results"))
 	assert.Equal(t, "captured", undisturbed.Results[0].Launch.State, "which only the first daemon saw")
 
@@ -94,14 +95,8 @@ func TestAKilledDaemonRebuildsItsRaceAndEndsWithTheSameResult(t *testing.T) {
 func TestARecordingOlderThanHalfAnHourIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
+	recordedAgo(t, dir, 31*time.Minute, duelFrames(0, 12_000))
 	d := harness.Start(t, "serve", "--record", dir)
-	sendAll(d, duelFrames(0, 12_000))
-	onDisk(t, dir, `"t_ms":12000`)
-	d.Stop(os.Kill)
-	old := time.Now().Add(-31 * time.Minute)
-	require.NoError(t, os.Chtimes(recordingsIn(t, dir)[0], old, old))
-
-	d = harness.Start(t, "serve", "--record", dir)
 	d.Send(duel(13_000))
 	assert.Zero(t, d.StateAt(13_000).Standings[0].BestLapMs)
 	onDisk(t, dir, `"t_ms":13000`)

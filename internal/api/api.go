@@ -34,6 +34,8 @@ type Archive interface {
 type Origin interface {
 	// Visit calls look with a feed's archive, and reports whether there is such a feed.
 	Visit(ctx context.Context, feed string, look func(Archive)) bool
+	// Recovering reports whether a feed cannot be visited yet. It may wait a moment first.
+	Recovering(ctx context.Context, feed string) bool
 	Ingest() state.Ingest
 }
 

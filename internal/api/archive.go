@@ -13,7 +13,13 @@ import (
 // that was not named and has yet to begin is no error: it is just empty.
 func (a *API) visit(w http.ResponseWriter, r *http.Request, look func(Archive)) bool {
 	named := r.URL.Query().Get("feed")
-	if !a.cfg.Origin.Visit(r.Context(), a.cfg.Hub.Resolve(named, a.cfg.Now()), look) && named != "" {
+	name := a.cfg.Hub.Resolve(named, a.cfg.Now())
+	if a.cfg.Origin.Recovering(r.Context(), name) {
+		w.Header().Set("Retry-After", "2")
+		fail(w, http.StatusServiceUnavailable, "feed %q is being rebuilt from its recording after a restart; ask again in a moment", name)
+		return false
+	}
+	if !a.cfg.Origin.Visit(r.Context(), name, look) && named != "" {
 		fail(w, http.StatusNotFound, "there is no feed %q; /v1/feeds lists them", named)
 		return false
 	}

@@ -1,6 +1,8 @@
 package capture
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"sync"
@@ -13,8 +15,6 @@ import (
 const (
 	// flushEvery keeps what a kill loses under a second, with half of it left for the write.
 	flushEvery = 500 * time.Millisecond
-	// reportEvery spaces the reports of trouble that goes on.
-	reportEvery = 30 * time.Second
 	// entryBytes is charged for each queued datagram, so that empty ones count.
 	entryBytes = 128
 )
@@ -22,27 +22,24 @@ const (
 // Recorder writes one feed's datagrams to a gzipped pcap per race. Begin,
 // Append and Stats never wait for the disk.
 type Recorder struct {
-	dir, feed string
-	report    func(error)
-	open      opener
-	stop      chan struct{}
-	running   sync.WaitGroup
-	close     func() error
+	report  func(error)
+	stop    chan struct{}
+	running sync.WaitGroup
+	close   func() error
 
-	mu      sync.Mutex
-	queue   []entry // a datagram stays until it is on the disk
-	queued  int     // bytes
-	begun   bool
-	pending *raceStart // begun, and without a datagram so far
-	closed  bool
-	stats   RecorderStats
-	dropErr error // why the latest datagram was dropped
+	mu         sync.Mutex
+	queue      []entry // a datagram stays until it is on the disk
+	queued     int     // bytes
+	current    *Race
+	pending    *Race // begun, and without a datagram so far
+	closed     bool
+	stats      RecorderStats
+	dropErr    error // why the latest datagram was dropped
+	noticedAt  time.Time
+	unreported Notice
 
-	fileMu     sync.Mutex // taken before mu; guards the fields below
-	file       *raceFile
-	target     *raceStart // the race that file holds, or will once it can be created
-	lastNameAt time.Time  // the time in the latest file's name
-	member     memberWriter
+	fileMu sync.Mutex // taken before mu; guards disk
+	disk   writer
 }
 
 // RecorderStats is a recorder's present state.
@@ -55,30 +52,28 @@ type RecorderStats struct {
 	Dropped uint64
 	// Err is why the latest write failed, and nil once one succeeds.
 	Err error
-}
-
-type raceStart struct {
-	at    time.Time
-	label string
+	// Notice is the latest of the last ten minutes, if there was one.
+	Notice Notice
 }
 
 type entry struct {
 	frame.Datagram
-	opens *raceStart // set on a race's first datagram
+	opens *Race // set on a race's first datagram
 }
 
 func (e entry) cost() int { return len(e.Data) + entryBytes }
 
 // NewRecorder starts a recorder, which must be closed. report is told of write
-// errors and drops, at most every 30 s, on a goroutine of the recorder's.
+// errors and drops, at most every 30 s, and of each Notice.
 func NewRecorder(dir, feed string, report func(error)) *Recorder {
-	return newRecorder(dir, feed, report, openLocked)
+	return newRecorder(dir, feed, extension, report, openLocked)
 }
 
-func newRecorder(dir, feed string, report func(error), open opener) *Recorder {
-	r := &Recorder{dir: dir, feed: feed, report: report, open: open, stop: make(chan struct{})}
+func newRecorder(dir, feed, ext string, report func(error), open opener) *Recorder {
+	r := &Recorder{report: report, stop: make(chan struct{})}
+	r.disk = writer{dir: dir, feed: feed, ext: ext, open: open, notify: r.notify}
 	r.close = sync.OnceValue(r.shutDown)
-	r.running.Go(func() { r.everyFlush(r.flush) })
+	r.running.Go(func() { r.everyFlush(func() { _ = r.Flush() }) })
 	if report != nil {
 		// On its own goroutine, so that a disk that hangs is reported too.
 		r.running.Go(func() { r.everyFlush(r.troubleReporter()) })
@@ -91,68 +86,80 @@ func newRecorder(dir, feed string, report func(error), open opener) *Recorder {
 func (r *Recorder) Begin(at time.Time, label string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.begun, r.pending = true, &raceStart{at, label}
+	r.begin(at, label)
 }
 
-// Resume carries on in the recording at path, in place of the first Begin. It
-// cuts off what a crash left unfinished, which takes one read of the whole
-// file. After an error the file is unchanged, and the caller should Begin.
-func (r *Recorder) Resume(path string) error {
+func (r *Recorder) begin(at time.Time, label string) {
+	r.current = &Race{Began: at, label: label}
+	r.pending = r.current
+}
+
+// Race returns the race that was last begun or resumed, or nil.
+func (r *Recorder) Race() *Race {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.current
+}
+
+// Resume carries on in the last file of a recording, in place of the first
+// Begin. It mends that file as Mend does, and returns the size of what is whole.
+// After an error the caller should Begin.
+func (r *Recorder) Resume(ctx context.Context, rec Recording) (int64, error) {
 	r.fileMu.Lock()
 	defer r.fileMu.Unlock()
 	if r.inUse() {
-		return errors.New("a recording can only be resumed before anything else is recorded")
+		return 0, errors.New("a recording can only be resumed before anything else is recorded")
 	}
-	f, err := resumeFile(r.open, path, r.feed, &r.member)
-	if err != nil {
-		return fmt.Errorf("cannot carry on in %s: %w", path, err)
+	race := &Race{Began: rec.First}
+	race.setFiles(rec.Files...)
+	if err := r.disk.resume(ctx, race); err != nil {
+		return 0, err
 	}
-	r.file = f
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.begun, r.stats.File, r.stats.Bytes = true, f.path, f.size
-	return nil
+	r.current, r.stats.File, r.stats.Bytes = race, r.disk.file.path, r.disk.file.size
+	return r.stats.Bytes, nil
 }
 
 func (r *Recorder) inUse() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.begun || r.closed
+	return r.current != nil || r.closed
 }
 
 // Append queues a datagram, or drops it if the queue is full or it is larger
 // than UDP allows.
-func (r *Recorder) Append(d frame.Datagram) {
+func (r *Recorder) Append(d frame.Datagram) { r.add(d) }
+
+func (r *Recorder) add(d frame.Datagram) (queued bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.begun {
-		r.begun, r.pending = true, &raceStart{at: d.At}
+	if r.current == nil {
+		r.begin(d.At, "")
 	}
 	e := entry{d, r.pending}
 	switch {
 	case r.closed:
-		r.stats.Dropped++
 	case len(d.Data) > maxPayload(d.From):
-		r.stats.Dropped++
 		r.dropErr = errOversized
 	case r.queued+e.cost() > limits.RecordQueueBytes:
-		r.stats.Dropped++
 		r.dropErr = errQueueFull
 	default:
 		r.queue, r.pending = append(r.queue, e), nil
 		r.queued += e.cost()
+		return true
 	}
+	r.stats.Dropped++
+	return false
 }
-
-var (
-	errOversized = errors.New("one was larger than a UDP datagram can be")
-	errQueueFull = fmt.Errorf("the limit of %d bytes waiting for the disk was reached", limits.RecordQueueBytes)
-)
 
 // Stats returns the recorder's present state.
 func (r *Recorder) Stats() RecorderStats {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if time.Since(r.noticedAt) > noticeLasts {
+		r.stats.Notice = ""
+	}
 	return r.stats
 }
 
@@ -161,27 +168,34 @@ func (r *Recorder) Stats() RecorderStats {
 func (r *Recorder) Close() error { return r.close() }
 
 func (r *Recorder) shutDown() error {
+	unwritten, err := r.finish()
+	if len(unwritten) == 0 {
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.stats.Dropped += uint64(len(unwritten))
+	return fmt.Errorf("the last %d datagrams are not in the recording: %w", len(unwritten), r.stats.Err)
+}
+
+// finish stops the recorder, and returns what the disk would not take.
+func (r *Recorder) finish() (unwritten []entry, err error) {
 	r.mu.Lock()
 	r.closed = true
 	r.mu.Unlock()
 	close(r.stop)
 	r.running.Wait()
-	r.flush()
+	// What it fails to write stays in the queue.
+	_ = r.Flush()
 
 	r.fileMu.Lock()
 	defer r.fileMu.Unlock()
-	var err error
-	if r.file != nil {
-		err = errors.Join(r.file.Sync(), r.file.Close())
-	}
+	err = r.disk.close()
+	r.reportNotice()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if lost := len(r.queue); lost > 0 {
-		r.stats.Dropped += uint64(lost)
-		r.queue, r.queued = nil, 0
-		return fmt.Errorf("the last %d datagrams are not in the recording: %w", lost, r.stats.Err)
-	}
-	return err
+	unwritten, r.queue, r.queued = r.queue, nil, 0
+	return unwritten, err
 }
 
 func (r *Recorder) everyFlush(do func()) {
@@ -197,106 +211,62 @@ func (r *Recorder) everyFlush(do func()) {
 	}
 }
 
-// flush writes what is queued now. What fails stays queued for the next time.
-func (r *Recorder) flush() {
+// Flush writes what is queued now, and waits for the disk. What fails stays
+// queued for the next time.
+func (r *Recorder) Flush() error {
 	r.fileMu.Lock()
 	defer r.fileMu.Unlock()
 	r.mu.Lock()
 	waiting := r.queue // Append only ever adds beyond its end
 	r.mu.Unlock()
+	if len(waiting) == 0 {
+		r.disk.checkIfRacing()
+		r.account(nil, nil)
+	}
 	for len(waiting) > 0 {
-		batch, cost := nextBatch(waiting)
-		if err := r.write(batch); err != nil {
+		batch := nextBatch(waiting)
+		err := r.disk.write(batch)
+		for errors.Is(err, errNoFileHolds) && len(batch) > 1 {
+			batch = batch[:len(batch)/2]
+			err = r.disk.write(batch)
+		}
+		if errors.Is(err, errNoFileHolds) {
+			// Waiting would not help, and would hold up all that follows.
 			r.mu.Lock()
-			r.stats.Err = err
+			r.stats.Dropped, r.dropErr = r.stats.Dropped+1, err
 			r.mu.Unlock()
-			return
+		} else if err != nil {
+			r.account(nil, err)
+			return err
 		}
 		waiting = waiting[len(batch):]
-		r.mu.Lock()
-		clear(r.queue[:len(batch)])
-		r.queue, r.queued = r.queue[len(batch):], r.queued-cost
-		r.stats.File, r.stats.Bytes, r.stats.Err = r.file.path, r.file.size, nil
-		r.mu.Unlock()
+		r.account(batch, nil)
+	}
+	return nil
+}
+
+// account takes what is done with off the queue, and brings the stats up to date.
+func (r *Recorder) account(done []entry, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, e := range done {
+		r.queued -= e.cost()
+	}
+	clear(r.queue[:len(done)])
+	r.queue, r.stats.Err = r.queue[len(done):], cmp.Or(err, r.disk.missing)
+	if f := r.disk.file; f != nil {
+		r.stats.File, r.stats.Bytes = f.path, f.size
 	}
 }
 
 // nextBatch returns the entries for one gzip member, all of one race.
-func nextBatch(waiting []entry) (batch []entry, cost int) {
+func nextBatch(waiting []entry) []entry {
+	cost := 0
 	for i, e := range waiting {
 		if i > 0 && (e.opens != nil || cost >= limits.RecordWriteBytes) {
-			return waiting[:i], cost
+			return waiting[:i]
 		}
 		cost += e.cost()
 	}
-	return waiting, cost
-}
-
-func (r *Recorder) write(batch []entry) error {
-	if next := batch[0].opens; next != nil && next != r.target {
-		old := r.file
-		r.file, r.target = nil, next
-		if old != nil {
-			if err := old.Close(); err != nil {
-				return err
-			}
-		}
-	}
-	if r.file == nil {
-		if err := r.create(); err != nil {
-			return err
-		}
-	}
-	member, err := r.member.packets(batch)
-	if err != nil {
-		return err
-	}
-	return r.file.append(member)
-}
-
-// create names each file later than the one before, so that names sort in race
-// order even if the clock is set back.
-func (r *Recorder) create() error {
-	at := r.target.at.Truncate(nameResolution)
-	if !at.After(r.lastNameAt) {
-		at = r.lastNameAt.Add(nameResolution)
-	}
-	header, err := r.member.header(r.feed)
-	if err != nil {
-		return err
-	}
-	if r.file, at, err = createFile(r.open, r.dir, at, r.feed, r.target.label, header); err != nil {
-		return err
-	}
-	r.lastNameAt = at
-	return nil
-}
-
-// troubleReporter returns a check that reports new trouble at once, and trouble
-// that goes on every reportEvery.
-func (r *Recorder) troubleReporter() func() {
-	var reported time.Time
-	var dropped uint64
-	return func() {
-		if time.Since(reported) < reportEvery {
-			return
-		}
-		r.mu.Lock()
-		stats, dropErr := r.stats, r.dropErr
-		r.mu.Unlock()
-		var err error
-		switch lost := stats.Dropped - dropped; {
-		case lost > 0 && dropErr != nil && stats.Err != nil:
-			err = fmt.Errorf("%d datagrams are missing from the recording: %w; free some space or mend the disk, "+
-				"and recording goes on by itself", lost, stats.Err)
-		case lost > 0 && dropErr != nil:
-			err = fmt.Errorf("%d datagrams are missing from the recording: %w", lost, dropErr)
-		case stats.Err != nil:
-			err = fmt.Errorf("cannot record: %w; free some space or mend the disk, and recording goes on by itself", stats.Err)
-		default:
-			return
-		}
-		reported, dropped = time.Now(), stats.Dropped
-		r.report(err)
-	}
+	return waiting
 }

@@ -112,8 +112,8 @@ func TestEachRaceHasAFileAndTheirNamesSortInOrder(t *testing.T) {
 
 func TestHostileNamesAreMadeSafe(t *testing.T) {
 	const stamp = "2025-06-01T14-03-22.123Z"
-	assert.Equal(t, stamp+"_etc-passwd_c-con-x.pcap.gz", fileName(raceDay, "../../etc/passwd", "C:\\CON\x00*?\"<x>|\xff. "))
-	assert.Equal(t, stamp+"_"+strings.Repeat("鈴", 13)+".pcap.gz", fileName(raceDay, "..", strings.Repeat("鈴", 500)))
+	assert.Equal(t, stamp+"_etc-passwd_c-con-x", stem(raceDay, "../../etc/passwd", "C:\\CON\x00*?\"<x>|\xff. "))
+	assert.Equal(t, stamp+"_"+strings.Repeat("鈴", 13), stem(raceDay, "..", strings.Repeat("鈴", 500)))
 }
 
 func TestFeedsWithAlikeNamesDoNotShareAFile(t *testing.T) {
@@ -141,6 +141,8 @@ func TestADatagramIsOnTheDiskWithinASecond(t *testing.T) {
 type faultyDisk struct {
 	full    atomic.Bool
 	release chan struct{}
+	// largest, if set, is the size beyond which no file grows.
+	largest int64
 
 	mu      sync.Mutex
 	reports []error
@@ -152,7 +154,7 @@ type faultyFile struct {
 }
 
 func (d *faultyDisk) recorder(dir string) *Recorder {
-	return newRecorder(dir, "default", func(err error) {
+	return newRecorder(dir, "default", extension, func(err error) {
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		d.reports = append(d.reports, err)
@@ -171,6 +173,9 @@ func (d *faultyDisk) reported() []error {
 func (f faultyFile) WriteAt(p []byte, at int64) (int, error) {
 	if f.disk.release != nil {
 		<-f.disk.release
+	}
+	if f.disk.largest > 0 && at+int64(len(p)) > f.disk.largest {
+		return 0, syscall.EFBIG
 	}
 	if f.disk.full.Load() {
 		n, _ := f.diskFile.WriteAt(p[:len(p)/2], at)

@@ -118,8 +118,10 @@ func Run(ctx context.Context, cfg Config, source Source) error {
 }
 
 // show hands a tick to this daemon's viewers, and returns its full view.
-func (d *daemon) show(m *state.Message) []byte {
-	full, err := d.hub.Publish(m, ingest.Now())
+func (d *daemon) show(m *state.Message) []byte { return d.showAt(m, ingest.Now()) }
+
+func (d *daemon) showAt(m *state.Message, at time.Time) []byte {
+	full, err := d.hub.Publish(m, at)
 	if err != nil {
 		d.Log.Error("a state could not be encoded", zap.String("feed", m.Feed), zap.Error(err))
 	}
@@ -127,8 +129,10 @@ func (d *daemon) show(m *state.Message) []byte {
 }
 
 // publish hands a tick to this daemon's viewers and to its edges.
-func (d *daemon) publish(m *state.Message) {
-	if full := d.show(m); full != nil && d.relay != nil {
+func (d *daemon) publish(m *state.Message) { d.publishAt(m, ingest.Now()) }
+
+func (d *daemon) publishAt(m *state.Message, at time.Time) {
+	if full := d.showAt(m, at); full != nil && d.relay != nil {
 		d.relay.Publish(m.Feed, full)
 	}
 }

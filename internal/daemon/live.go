@@ -11,6 +11,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/listen"
 	"github.com/racefeedd/racefeedd/internal/loop"
+	"github.com/racefeedd/racefeedd/internal/state"
 )
 
 // Live is the source that hears games over UDP.
@@ -45,8 +46,11 @@ func (l *Live) open(_ context.Context, d *daemon) error {
 		return err
 	}
 	l.feeds = loop.New(loop.Config{
-		Epoch: d.epoch, RecordDir: l.RecordDir, Rename: o.rename, Publish: d.publish, Retire: d.hub.Retire,
+		Epoch: d.epoch, RecordDir: l.RecordDir, Rename: o.rename, Publish: d.publishAt, Retire: d.hub.Retire,
 		Ticked: d.metrics.ObserveTick, Note: o.monitor.Note, Log: d.Log,
+		MaxDelay: d.MaxDelay, Follow: d.hub.Follow, Followed: func() string { return d.hub.Resolve("", ingest.Now()) },
+		// A tick that the hub cannot take only leaves a gap for delayed viewers.
+		Backfill: func(m *state.Message, at time.Time) { _ = d.hub.Backfill(m, at) },
 	})
 	d.cleanups = append(d.cleanups, l.feeds.Close)
 	if l.RecordDir != "" {
@@ -57,7 +61,7 @@ func (l *Live) open(_ context.Context, d *daemon) error {
 			return fmt.Errorf("--record: %w", err)
 		}
 	}
-	o.visit, o.recordings, o.listening = l.feeds.Visit, l.feeds.Recordings, append(l.UDP.FromLAN(), l.UDP.Dial())
+	o.visit, o.live, o.listening = l.feeds.Visit, l.feeds, append(l.UDP.FromLAN(), l.UDP.Dial())
 	d.metrics.WatchLosses(l.feeds, forwarders.Dropped)
 	l.hear = func() {
 		socket.Serve(func(datagram frame.Datagram, reply ingest.Reply) {

@@ -9,6 +9,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/api"
 	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/ingest"
+	"github.com/racefeedd/racefeedd/internal/loop"
 	"github.com/racefeedd/racefeedd/internal/roster"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
@@ -17,10 +18,10 @@ import (
 type origin struct {
 	visit   func(ctx context.Context, name string, look func(*feed.Feed)) bool
 	monitor *ingest.Monitor
-	// roster and recordings may be nil.
-	roster     *roster.Watcher
-	recordings func() []state.Recording
-	listening  []string
+	// roster may be nil, and live is in a replay.
+	roster    *roster.Watcher
+	live      *loop.Feeds
+	listening []string
 }
 
 // newOrigin makes the daemon an origin, and starts watching the roster if there is one.
@@ -59,6 +60,10 @@ func (o *origin) Visit(ctx context.Context, name string, look func(api.Archive))
 	return o.visit(ctx, name, func(f *feed.Feed) { look(archive{f, o}) })
 }
 
+func (o *origin) Recovering(ctx context.Context, name string) bool {
+	return o.live != nil && o.live.Recovering(ctx, name)
+}
+
 func (o *origin) Ingest() state.Ingest {
 	status := o.monitor.Status(ingest.Now())
 	status.Listening = append(status.Listening, o.listening...)
@@ -68,14 +73,16 @@ func (o *origin) Ingest() state.Ingest {
 	if warning := o.roster.Current().Warning(); warning != "" {
 		status.Warnings = append(status.Warnings, warning)
 	}
-	if o.recordings != nil {
-		status.Recordings = o.recordings()
+	if o.live == nil {
+		return status
 	}
+	status.Recordings = o.live.Recordings()
 	for _, r := range status.Recordings {
 		if r.Error != "" {
 			status.Warnings = append(status.Warnings, fmt.Sprintf("feed %q is not being recorded: %s", r.Feed, r.Error))
 		}
 	}
+	status.Warnings = append(status.Warnings, o.live.Warnings(ingest.Now())...)
 	return status
 }
 

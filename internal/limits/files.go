@@ -39,7 +39,17 @@ const (
 	// It bounds the work that is repeated while the disk is full.
 	RecordWriteBytes = 1 << 20
 	// DamageSearchBytes and DamageSearchTries bound the search for a whole gzip
-	// member after the damage in a recording that is being resumed.
-	DamageSearchBytes = 4 * RecordWriteBytes
+	// member after the damage in a recording, and before its end. A power cut can
+	// leave half a minute of zeros there.
+	DamageSearchBytes = 16 * RecordWriteBytes
 	DamageSearchTries = 64
+	// RecoveryFiles is the most files of each kind that start-up opens to find
+	// the races to recover: those named by us, those renamed, and waiting input.
+	RecoveryFiles = 2 * Feeds
+	// RecoveryWait is how long a request waits for a feed that is being recovered.
+	RecoveryWait = time.Second
+	// TickCacheBytes is the most that the cached ticks of all feeds take on the disk.
+	TickCacheBytes = 256 << 20
+	// TickCacheFileBytes is the most that is read out of one file of cached ticks.
+	TickCacheFileBytes = 32 << 20
 )

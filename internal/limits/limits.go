@@ -73,8 +73,8 @@ const (
 	FeedIdle = 10 * time.Minute
 	// FeedExpiry is how long a silent feed lasts when nothing needs its place.
 	FeedExpiry = 24 * time.Hour
-	// QueueBytes is the most input that waits for all feeds, as it does while
-	// one is rebuilt from its recording. No feed may take over half.
+	// QueueBytes is the most input that waits in memory for all feeds. No feed
+	// may take over half.
 	QueueBytes = 256 << 20
 	// Senders is the most senders that /v1/ingest lists. The stalest makes room.
 	Senders = 256

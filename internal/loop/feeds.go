@@ -5,6 +5,7 @@ package loop
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -28,7 +29,15 @@ type Config struct {
 	// Rename applies a roster. It may be nil.
 	Rename race.Rename
 	// Publish gets each feed's ticks in order, on a goroutine that holds up no input.
-	Publish func(*state.Message)
+	Publish func(m *state.Message, at time.Time)
+	// MaxDelay is how far back viewers can look. After a restart, Backfill gets the
+	// ticks of that time. One with the time of an earlier one takes its place.
+	MaxDelay time.Duration
+	Backfill func(m *state.Message, at time.Time)
+	// Follow gives viewers who name no feed this one, and holds them there for a
+	// moment. Followed says which they have.
+	Follow   func(name string)
+	Followed func() string
 	// Retire is told of a feed that has expired, after its last tick.
 	Retire func(name string)
 	// Ticked is told how long each tick took, from snapshot to publication.
@@ -39,7 +48,8 @@ type Config struct {
 
 // Feeds is all the live feeds.
 type Feeds struct {
-	cfg Config
+	cfg  Config
+	read reader
 	// queued is the size of the input that waits for any feed.
 	queued  atomic.Int64
 	running sync.WaitGroup
@@ -47,16 +57,22 @@ type Feeds struct {
 	restarts      atomic.Int64
 	droppedEvents atomic.Int64
 
+	// folder is nil until Recover, and so without RecordDir.
+	folder *folder
+
 	mu        sync.Mutex
 	parser    feed.Parser
 	directory feed.Directory[*runner]
 	// unrecorded is the count of the feeds that have been retired.
 	unrecorded uint64
+	// followed is the feed that was followed before the restart, until it has recovered.
+	followed *runner
+	claimed  []string
 }
 
 // New returns a set with no feeds in it.
 func New(cfg Config) *Feeds {
-	fs := &Feeds{cfg: cfg}
+	fs := &Feeds{cfg: cfg, read: readFile}
 	fs.directory.Open = fs.open
 	fs.directory.Retire = func(r *runner) {
 		fs.restarts.Add(1)
@@ -66,21 +82,37 @@ func New(cfg Config) *Feeds {
 	return fs
 }
 
-// Recover rebuilds each feed whose recording was written to lately. It returns
-// at once: what arrives for such a feed waits until it has caught up.
+// Recover takes over RecordDir, and rebuilds each feed that was heard lately. It
+// returns at once: what arrives for such a feed waits on the disk until it has
+// caught up. Call it before anything else.
 func (fs *Feeds) Recover(now time.Time) error {
-	recordings, err := capture.Recent(fs.cfg.RecordDir, now)
+	found, err := capture.Recent(fs.cfg.RecordDir, now)
 	if err != nil {
 		return err
 	}
+	fs.folder = openFolder(&fs.cfg, found)
+	followed := fs.folder.followedBefore(found.Recordings)
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
-	for _, recording := range recordings {
-		if r := fs.directory.Admit(&feed.Input{Report: frame.Report{Datagram: frame.Datagram{At: now}, Feed: recording.Feed}}); r != nil {
-			r.push(task{run: func() { r.restore(recording.Path) }})
+	for _, rec := range found.Recordings {
+		r := fs.directory.Admit(&feed.Input{Report: frame.Report{Datagram: frame.Datagram{At: now}, Feed: rec.Feed}})
+		if r == nil {
+			continue
+		}
+		r.startRecovery(rec, now)
+		if fs.claimed = append(fs.claimed, rec.Files...); rec.Feed == followed {
+			fs.followed = r
+			fs.cfg.Follow(followed)
 		}
 	}
 	return nil
+}
+
+// Claimed returns the paths of the recordings that Recover took up.
+func (fs *Feeds) Claimed() []string {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	return slices.Clone(fs.claimed)
 }
 
 // Deliver takes a datagram from any socket. It never waits for a feed.
@@ -118,17 +150,48 @@ func (fs *Feeds) Tick(seq int64, now time.Time) {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
 	fs.directory.Expire(now)
+	if r := fs.followed; r != nil && r.recovering() {
+		// A feed that has less to rebuild, and is live sooner, must not take its viewers.
+		fs.cfg.Follow(r.name)
+	} else {
+		fs.followed = nil
+	}
 	for _, r := range fs.directory.All() {
 		r.tick(seq, now)
 	}
 }
 
-// Visit calls look with a feed, on that feed's goroutine, and reports whether it did.
+// Visit calls look with a feed, on that feed's goroutine, and reports whether it
+// did. It does not while the feed is Recovering.
 func (fs *Feeds) Visit(ctx context.Context, name string, look func(*feed.Feed)) bool {
+	r, ok := fs.get(name)
+	return ok && r.awaitRecovery(ctx) && r.visit(ctx, look)
+}
+
+// Recovering reports whether a feed is still being rebuilt after a wait of up
+// to limits.RecoveryWait. Once it is not, it never is again.
+func (fs *Feeds) Recovering(ctx context.Context, name string) bool {
+	r, ok := fs.get(name)
+	return ok && !r.awaitRecovery(ctx)
+}
+
+func (fs *Feeds) get(name string) (*runner, bool) {
 	fs.mu.Lock()
-	r, ok := fs.directory.Get(name)
-	fs.mu.Unlock()
-	return ok && r.visit(ctx, look)
+	defer fs.mu.Unlock()
+	return fs.directory.Get(name)
+}
+
+// Warnings says what an operator should know of the feeds and their folder now.
+func (fs *Feeds) Warnings(now time.Time) (warnings []string) {
+	if fs.folder != nil && fs.folder.shared.Load() {
+		warnings = append(warnings, fs.folder.sharedWarning())
+	}
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	for _, r := range fs.directory.All() {
+		warnings = append(warnings, r.warnings(now)...)
+	}
+	return warnings
 }
 
 // Recordings tells what each feed is being recorded to.
@@ -171,4 +234,7 @@ func (fs *Feeds) Close() {
 	}
 	fs.mu.Unlock()
 	fs.running.Wait()
+	if fs.folder != nil {
+		fs.folder.close()
+	}
 }

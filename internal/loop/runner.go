@@ -2,6 +2,8 @@ package loop
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,6 +17,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/internal/tickcache"
 )
 
 const (
@@ -39,10 +42,13 @@ type runner struct {
 	queued     atomic.Int64
 	tickQueued atomic.Bool
 	stopping   atomic.Bool
+	churn      churn
 
 	mu      sync.Mutex
 	tasks   []task
 	expired bool
+	// recovery is nil unless the feed is being rebuilt.
+	recovery *recovery
 
 	// These belong to the runner's goroutine.
 	feed          *feed.Feed
@@ -69,15 +75,38 @@ func (fs *Feeds) open(name string) *runner {
 		visiting: make(chan struct{}, 1), out: make(chan snapshot, 2),
 	}
 	if dir := fs.cfg.RecordDir; dir != "" {
-		r.recorder = capture.NewRecorder(dir, name, func(err error) {
-			fs.cfg.Log.Error("recording is failing; the feed goes on", zap.String("feed", name), zap.Error(err))
-		})
+		r.recorder = capture.NewRecorder(dir, name, r.report)
 	}
 	r.reset()
 	fs.cfg.Log.Info("new feed", zap.String("feed", name))
 	fs.running.Go(r.work)
 	fs.running.Go(r.publish)
 	return r
+}
+
+// report logs trouble with the feed's files.
+func (r *runner) report(err error) {
+	log := r.feeds.cfg.Log.With(zap.String("feed", r.name))
+	if notice, ok := errors.AsType[capture.Notice](err); ok {
+		log.Warn(string(notice))
+	} else {
+		log.Error("recording is failing; the feed goes on", zap.Error(err))
+	}
+}
+
+func (r *runner) warnings(now time.Time) (warnings []string) {
+	if r.recovering() {
+		warnings = append(warnings, fmt.Sprintf("feed %q is being rebuilt from its recording; its input is kept, and it is not live until then", r.name))
+	}
+	if r.recorder != nil {
+		if notice := r.recorder.Stats().Notice; notice != "" {
+			warnings = append(warnings, fmt.Sprintf("feed %q: %s", r.name, notice))
+		}
+	}
+	if r.churn.goesOn(now) {
+		warnings = append(warnings, churnWarning(r.name))
+	}
+	return warnings
 }
 
 // reset gives the runner an empty feed.
@@ -103,8 +132,12 @@ func (r *runner) wakeUp() {
 	}
 }
 
-// offer queues an input, unless too much is waiting already.
+// offer queues an input and reports true, unless too much is waiting already or
+// a recovery takes it.
 func (r *runner) offer(in *feed.Input, reply ingest.Reply) bool {
+	if c := r.currentRecovery(); c != nil && c.keep(in) {
+		return false
+	}
 	size := int64(in.Size())
 	if r.queued.Load()+size > limits.QueueBytes/2 || r.feeds.queued.Load()+size > limits.QueueBytes {
 		in.Refuse(frame.Problemf(frame.QueueFull, "feed %q is too far behind, at the limit of %d MiB of waiting input; send fewer frames",
@@ -124,7 +157,9 @@ func (r *runner) count(size int64) {
 // stop ends the runner once its queue is empty.
 func (r *runner) stop(expired bool) {
 	r.mu.Lock()
-	r.expired = expired
+	if r.expired = expired; r.recovery != nil {
+		r.recovery.cancel()
+	}
 	r.mu.Unlock()
 	r.stopping.Store(true)
 	r.wakeUp()
@@ -161,14 +196,21 @@ func (r *runner) work() {
 
 func (r *runner) apply(in *feed.Input, reply ingest.Reply) {
 	defer r.count(-int64(in.Size()))
-	var answer []byte
-	if r.feeds.survive("applying a datagram", func() { answer = r.feed.Apply(in) }) != nil {
-		in.Refuse(frame.Problemf(frame.Panicked, "feed %q: a datagram hit a bug in racefeedd; the log has the details", r.name))
-	}
-	if answer != nil && ingest.Now().Sub(in.At) < answerLasts {
+	if answer := r.take(in); answer != nil && ingest.Now().Sub(in.At) < answerLasts {
 		reply(answer, in.From)
 	}
 	r.feeds.cfg.Note(&in.Report)
+}
+
+// take hands the feed an input that is new to it, live or after a wait on the disk.
+func (r *runner) take(in *feed.Input) (answer []byte) {
+	if r.feeds.survive("applying a datagram", func() { answer = r.feed.Apply(in) }) != nil {
+		in.Refuse(frame.Problemf(frame.Panicked, "feed %q: a datagram hit a bug in racefeedd; the log has the details", r.name))
+	}
+	if r.churn.observe(r.feed.Run(), in.At) {
+		r.feeds.cfg.Log.Warn(churnWarning(r.name))
+	}
+	return answer
 }
 
 func (r *runner) unrecorded() uint64 {
@@ -179,6 +221,9 @@ func (r *runner) unrecorded() uint64 {
 }
 
 func (r *runner) tick(seq int64, now time.Time) {
+	if c := r.currentRecovery(); c != nil && c.tick(seq) {
+		return
+	}
 	if r.tickQueued.Swap(true) {
 		return
 	}
@@ -207,7 +252,11 @@ func (r *runner) tick(seq int64, now time.Time) {
 func (r *runner) publish() {
 	cfg := &r.feeds.cfg
 	for s := range r.out {
-		_ = r.feeds.survive("publishing feed "+r.name, func() { cfg.Publish(s.message) })
+		at := ingest.Now()
+		_ = r.feeds.survive("publishing feed "+r.name, func() { cfg.Publish(s.message, at) })
+		if folder := r.feeds.folder; folder != nil {
+			folder.ticks.Add(tickcache.Tick{At: at, State: s.message})
+		}
 		cfg.Ticked(time.Since(s.began))
 	}
 	r.mu.Lock()

@@ -1,11 +1,11 @@
 package capture
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/gopacket/gopacket/layers"
 	"github.com/stretchr/testify/assert"
@@ -32,6 +32,11 @@ func saved(t *testing.T, file []byte) string {
 	return path
 }
 
+func resume(t *testing.T, r *Recorder, path string) error {
+	_, err := r.Resume(t.Context(), Recording{Files: []string{path}})
+	return err
+}
+
 func TestAKilledRecordingCarriesOnAsOneWhole(t *testing.T) {
 	m := members(t, "kept", "unfinished")
 	whole := slices.Concat(m[0], m[1])
@@ -45,7 +50,7 @@ func TestAKilledRecordingCarriesOnAsOneWhole(t *testing.T) {
 	for file, want := range files {
 		path := saved(t, []byte(file))
 		r := NewRecorder(filepath.Dir(path), "default", nil)
-		require.NoError(t, r.Resume(path))
+		require.NoError(t, resume(t, r, path))
 		before := read(t, contents(t, path))
 		r.Append(datagram("after"))
 		require.NoError(t, r.Close())
@@ -57,22 +62,50 @@ func TestAKilledRecordingCarriesOnAsOneWhole(t *testing.T) {
 	}
 }
 
-func TestResumeLeavesAloneWhatItCannotMend(t *testing.T) {
-	m := members(t, "damaged", "sound")
-	m[1][len(m[1])-5]++
-	for want, file := range map[string][]byte{
-		"would destroy what follows": slices.Concat(m...),
-		"not a recording of feed":    gzipped(t, pcapFile(t, layers.LinkTypeEthernet)),
-	} {
-		path := saved(t, file)
-		r := NewRecorder(filepath.Dir(path), "default", nil)
-		assert.ErrorContains(t, r.Resume(path), want)
-		r.Begin(raceDay, "")
-		r.Append(datagram("a"))
-		require.NoError(t, r.Close())
-		assert.Equal(t, file, contents(t, path))
-		assert.Equal(t, []string{"a"}, read(t, contents(t, r.Stats().File)).texts)
-	}
+func TestDamageCostsOnlyWhatItHitAndItsBytesAreKeptAside(t *testing.T) {
+	m := members(t, "a", "damaged", "b", "zeroed", "c", "unfinished")
+	m[2][len(m[2])-5]++
+	m[4], m[6] = make([]byte, 3*bufferBytes), m[6][:20]
+	path := saved(t, slices.Concat(m...))
+	r := NewRecorder(filepath.Dir(path), "default", nil)
+	require.NoError(t, resume(t, r, path))
+	r.Append(datagram("after"))
+	require.NoError(t, r.Close())
+
+	got := read(t, contents(t, path))
+	assert.Equal(t, []string{"a", "b", "c", "after"}, got.texts)
+	assert.Empty(t, got.warnings)
+	assert.Equal(t, slices.Concat(m[2:]...), contents(t, path+".1.damaged"))
+	assert.Contains(t, r.Stats().Notice, fmt.Sprint(len(m[2])+len(m[4])+20, " bytes were cut out"))
+}
+
+func TestDamageThatCannotBeSetAsideIsLeftAndTheRaceGoesOnInANextPart(t *testing.T) {
+	m := members(t, "a", "damaged", "b")
+	m[2][len(m[2])-5]++
+	path := saved(t, slices.Concat(m...))
+	var disk faultyDisk
+	disk.full.Store(true)
+	r := disk.recorder(filepath.Dir(path))
+	require.NoError(t, resume(t, r, path))
+	disk.full.Store(false)
+	r.Append(datagram("after"))
+	require.NoError(t, r.Close())
+
+	assert.Equal(t, slices.Concat(m...), contents(t, path))
+	require.Equal(t, []string{"race.pcap.gz", "race.pt2.pcap.gz"}, fileNames(t, filepath.Dir(path)))
+	assert.Equal(t, []string{"after"}, read(t, contents(t, r.Stats().File)).texts)
+}
+
+func TestAnotherToolsCaptureIsNotResumed(t *testing.T) {
+	file := gzipped(t, pcapFile(t, layers.LinkTypeEthernet))
+	path := saved(t, file)
+	r := NewRecorder(filepath.Dir(path), "default", nil)
+	assert.ErrorContains(t, resume(t, r, path), "not a recording of feed")
+	r.Begin(raceDay, "")
+	r.Append(datagram("a"))
+	require.NoError(t, r.Close())
+	assert.Equal(t, file, contents(t, path))
+	assert.Equal(t, []string{"a"}, read(t, contents(t, r.Stats().File)).texts)
 }
 
 func TestALiveRecordingIsNotResumedTwice(t *testing.T) {
@@ -80,34 +113,8 @@ func TestALiveRecordingIsNotResumedTwice(t *testing.T) {
 	first, second := NewRecorder("", "default", nil), NewRecorder("", "default", nil)
 	defer first.Close()
 	defer second.Close()
-	require.NoError(t, first.Resume(path))
-	assert.ErrorIs(t, second.Resume(path), errLocked)
-}
-
-func TestRecentFindsEachFeedsNewestRecording(t *testing.T) {
-	dir := t.TempDir()
-	written := func(feed string, ago time.Duration) string {
-		path := recordFile(t, dir, feed, datagram("a"))
-		require.NoError(t, os.Chtimes(path, raceDay, raceDay.Add(-ago)))
-		return path
-	}
-	const odd = "鈴鹿/../\x00 A"
-	written("default", 10*time.Minute)
-	written("default", time.Minute)
-	want := []Recording{{"default", written("default", time.Minute)}, {odd, written(odd, 30*time.Minute)}}
-	written("stale", 31*time.Minute)
-	for name, file := range map[string][]byte{"empty.pcap.gz": nil, "tcpdump.pcap.gz": contents(t, ethernetFile)} {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name), file, 0o644))
-		require.NoError(t, os.Chtimes(filepath.Join(dir, name), raceDay, raceDay))
-	}
-
-	got, err := Recent(dir, raceDay)
-	require.NoError(t, err)
-	assert.Equal(t, want, got)
-
-	got, err = Recent(filepath.Join(dir, "absent"), raceDay)
-	require.NoError(t, err)
-	assert.Empty(t, got)
+	require.NoError(t, resume(t, first, path))
+	assert.ErrorIs(t, resume(t, second, path), errLocked)
 }
 
 func TestCheckDirCreatesTheFolderOrSaysWhyNot(t *testing.T) {
@@ -122,6 +129,6 @@ func TestTheFirstReleasesRecordingsStillOpenAndResume(t *testing.T) {
 	path := saved(t, contents(t, "testdata/first-release.pcap.gz"))
 	r := NewRecorder("", "default", nil)
 	defer r.Close()
-	require.NoError(t, r.Resume(path))
+	require.NoError(t, resume(t, r, path))
 	assert.Equal(t, rows(extremes()), rows(read(t, contents(t, path)).datagrams))
 }
