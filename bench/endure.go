@@ -24,7 +24,7 @@ func endure(input *gob.Decoder) error {
 	if err := input.Decode(&length); err != nil {
 		return err
 	}
-	f, start, self := feed.New(frame.DefaultFeed), time.Now(), proc.Self()
+	f, start, self := feed.New(frame.DefaultFeed, nil), time.Now(), proc.Self()
 	delayed := hub.New[hub.Sink](hub.Config{MaxDelay: limits.Delay}, nil)
 	var parser feed.Parser
 	var m *state.Message
@@ -42,7 +42,7 @@ func endure(input *gob.Decoder) error {
 
 		before, errBefore := self.CPU()
 		f.Apply(&in)
-		m = f.Snapshot(in.At, race.EventsLinger, nil)
+		m = f.Snapshot(in.At, race.EventsLinger)
 		after, errAfter := self.CPU()
 		if err := cmp.Or(errBefore, errAfter); err != nil {
 			return err

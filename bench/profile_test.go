@@ -30,14 +30,14 @@ func BenchmarkIngest(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				var parser feed.Parser
-				f, ticks := feed.New(frame.DefaultFeed), hub.New[hub.Sink](hub.Config{MaxDelay: limits.Delay}, nil)
+				f, ticks := feed.New(frame.DefaultFeed, nil), hub.New[hub.Sink](hub.Config{MaxDelay: limits.Delay}, nil)
 				for i, datagrams := range frames {
 					for _, d := range datagrams {
 						in := parser.Parse(d)
 						f.Apply(&in)
 					}
 					if at := datagrams[0].At; i%(hz/int(hub.FullRate)) == 0 {
-						if _, err := ticks.Publish(f.Snapshot(at, race.EventsLinger, nil), at); err != nil {
+						if _, err := ticks.Publish(f.Snapshot(at, race.EventsLinger), at); err != nil {
 							b.Fatal(err)
 						}
 					}

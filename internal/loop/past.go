@@ -148,7 +148,7 @@ func (p *past) produce(f *feed.Feed, before time.Time) {
 	feeds := p.runner.feeds
 	for at, ok := p.nextOwed(before); ok; at, ok = p.nextOwed(before) {
 		_ = feeds.survive("taking a snapshot of feed "+p.runner.name, func() {
-			m := f.Snapshot(at, race.EventsLinger, feeds.cfg.Rename)
+			m := f.Snapshot(at, race.EventsLinger)
 			p.produced++
 			m.Epoch, m.Seq = p.epoch("rebuilt"), p.produced
 			feeds.cfg.Backfill(m, at)

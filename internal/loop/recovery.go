@@ -151,7 +151,7 @@ func (c *recovery) run(ctx context.Context) {
 // rebuild gives the runner the feed that its recording holds, and has the
 // recorder carry on in that same file. If it cannot, the feed joins the race as it finds it.
 func (c *recovery) rebuild(ctx context.Context) {
-	r, rebuilt := c.runner, feed.New(c.runner.name)
+	r, rebuilt := c.runner, feed.New(c.runner.name, c.runner.feeds.cfg.Rename)
 	var err error
 	if panicked := r.feeds.survive("rebuilding feed "+r.name, func() { err = c.readInto(ctx, rebuilt) }); panicked != nil {
 		err = panicked

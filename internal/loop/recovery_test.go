@@ -308,12 +308,13 @@ func TestARaceInSeveralPartsIsRebuiltFromAllOfThem(t *testing.T) {
 func TestANewRaceWithEveryFrameIsWarnedOfWhileItGoesOn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := startIn(t, t.TempDir())
-		for i := range 10 {
+		// A new race_id counts once the frame after it has come.
+		for i := range 11 {
 			assert.Empty(t, d.Warnings(ingest.Now()))
 			d.drive(fmt.Sprint(i), 0, 200, "f")
 		}
 		require.Len(t, d.Warnings(ingest.Now()), 1)
-		d.drive("9", 200, 13_000, "f")
+		d.drive("10", 200, 13_000, "f")
 		assert.Empty(t, d.Warnings(ingest.Now()))
 	})
 }
