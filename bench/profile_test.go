@@ -30,7 +30,7 @@ func BenchmarkIngest(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				var parser feed.Parser
-				f, ticks := feed.New(frame.DefaultFeed), hub.New[hub.Sink](hub.Config{MaxDelay: limits.Delay}, nil)
+				f, ticks := feed.New(frame.DefaultFeed, nil), hub.New[hub.Sink](hub.Config{MaxDelay: limits.Delay}, nil)
 				for i, datagrams := range frames {
 					for _, d := range datagrams {
 						in := parser.Parse(d)

@@ -118,8 +118,10 @@ func Run(ctx context.Context, cfg Config, source Source) error {
 }
 
 // publish hands a tick to this daemon's viewers and to its edges.
-func (d *daemon) publish(m *state.Message) {
-	full, err := d.hub.Publish(m, ingest.Now())
+func (d *daemon) publish(m *state.Message) { d.publishAt(m, ingest.Now()) }
+
+func (d *daemon) publishAt(m *state.Message, at time.Time) {
+	full, err := d.hub.Publish(m, at)
 	if err != nil {
 		d.Log.Error("a state could not be encoded", zap.String("feed", m.Feed), zap.Error(err))
 	} else if d.relay != nil {
