@@ -35,6 +35,7 @@ var scenarios = []scenario{
 	{"endurance", (*rig).endurance},
 	{"guard", (*rig).guard},
 	{"recovery", (*rig).recovery},
+	{"seek", (*rig).seek},
 }
 
 // quietShare is how much of a core other programs may use without remark.

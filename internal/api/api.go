@@ -42,7 +42,8 @@ type Origin interface {
 // Player is a replay that can be steered.
 type Player interface {
 	Status() state.Replay
-	Control(state.ReplayControl) error
+	// Control fails with context.DeadlineExceeded if it ran out of time, and is worth repeating.
+	Control(context.Context, state.ReplayControl) error
 }
 
 // Config is what the routes serve.

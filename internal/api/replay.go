@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -29,8 +30,10 @@ func (a *API) replayControl(w http.ResponseWriter, r *http.Request) {
 	if tooBig := (*http.MaxBytesError)(nil); errors.As(err, &tooBig) {
 		fail(w, http.StatusRequestEntityTooLarge, "the body is over the limit of %d bytes", limits.Inbound)
 	} else if err != nil {
-		fail(w, http.StatusBadRequest, `%v; send any of {"paused":true,"speed":2,"position_ms":60000}`, err)
-	} else if err := a.cfg.Player.Control(control); err != nil {
+		fail(w, http.StatusBadRequest, `%v; send any of {"paused":true,"speed":2,"position_ms":60000}, or seek by "t_ms", "lap" or "event"`, err)
+	} else if err := a.cfg.Player.Control(r.Context(), control); errors.Is(err, context.DeadlineExceeded) {
+		fail(w, http.StatusServiceUnavailable, "the target was not found within %v; ask again, and the search goes on from where it got to", limits.Search)
+	} else if err != nil {
 		fail(w, http.StatusBadRequest, "%v", err)
 	} else {
 		a.replayStatus(w, r)

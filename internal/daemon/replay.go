@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"go.uber.org/zap"
+
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/replay"
@@ -37,6 +39,10 @@ func (r *Replay) open(ctx context.Context, d *daemon) error {
 		warnings.Inc()
 		d.Log.Warn(r.Path + ": " + text)
 	}
+	r.Unspooled = func(err error) {
+		d.Log.Warn("the temporary copy of the recording is incomplete, so seeks beyond it read the file from its start", zap.Error(err))
+	}
+	r.Followed = func() string { return d.hub.Resolve("", ingest.Now()) }
 	if r.player, err = replay.NewPlayer(ctx, r.PlayerConfig); err != nil {
 		return fmt.Errorf("%s: %w", r.Path, err)
 	}

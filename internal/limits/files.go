@@ -29,6 +29,19 @@ const (
 	// FragmentAge is how long a datagram waits for its other fragments. It is
 	// shorter than a busy sender takes to reuse a fragment id.
 	FragmentAge = 10 * time.Second
+	// CheckpointBytes and Checkpoints bound the copies of its state that a replay
+	// keeps for seeking. Beyond either they are thinned out.
+	CheckpointBytes = 48 << 20
+	Checkpoints     = 256
+	// SpoolBytes is the most that a replay writes to its temporary file. A seek
+	// beyond what that holds reads the recording from its start.
+	SpoolBytes = 1 << 30
+	// Marks is the most notes that a replay keeps of how far its races had got.
+	// Beyond the last one, a search looks at the state after every datagram.
+	Marks = 1 << 17
+	// Search is how long one request may look for a race time, lap or event. It
+	// leaves time to answer within IdleTimeout.
+	Search = 45 * time.Second
 	// Roster is the most bytes in a roster file.
 	Roster = 1 << 20
 	// RosterTitleLines is how far down a roster its header is looked for.

@@ -2,8 +2,6 @@ package replay
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -11,14 +9,14 @@ import (
 	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/state"
-	"github.com/racefeedd/racefeedd/internal/tape"
 )
 
 const (
-	// The speeds that a replay can run at.
-	slowest, fastest = 0.01, 10_000
 	// loopRest is how long the end stays on show before a loop starts again.
 	loopRest = 3 * time.Second
+	// checkpointEvery is the least real time between checkpoints while playing.
+	// At a high speed, taking every one that is due would hold the ticks up.
+	checkpointEvery = 2 * time.Second
 )
 
 // Source is a recording that may be read more than once.
@@ -41,20 +39,28 @@ type PlayerConfig struct {
 	Publish func(*state.Message)
 	// Retire is told of a feed that is gone, as after a seek to before it began.
 	Retire func(name string)
-	Warn   func(string)
+	// Followed names the feed that viewers get by default.
+	Followed func() string
+	// Warn is told of each damage to the file, once.
+	Warn func(string)
+	// Unspooled is told why some seeks will have to read the file from its start.
+	Unspooled func(error)
 }
 
 // Player plays a recording in time, five ticks a second at any speed.
 type Player struct {
-	cfg   PlayerConfig
-	ticks chan int64
+	cfg       PlayerConfig
+	recording *recording
+	ticks     chan int64
+	// searching admits one search at a time, since each holds a session of its own.
+	searching chan struct{}
 
 	// control guards what a viewer may ask for, so that asking never waits for a seek.
 	control sync.Mutex
 	status  state.Replay
-	seekTo  *time.Duration
+	pending *seek
 
-	// playing guards the pass through the recording.
+	// playing guards the pass through the recording. Take it before control.
 	playing    sync.Mutex
 	pass       *pass
 	position   time.Duration
@@ -63,55 +69,25 @@ type Player struct {
 	shown []string
 }
 
-// pass is one reading of the recording from its start.
-type pass struct {
-	*session
-	stream *tape.Stream
-	stop   context.CancelFunc
-	// next has been read but is not due yet.
-	next  *tape.Item
-	ended bool
-	// last is the offset of the newest item applied.
-	last time.Duration
+// seek is a move that waits for the next tick.
+type seek struct {
+	to time.Duration
+	// pass, if not nil, has got there already.
+	pass *pass
+	// taken is closed when it no longer waits.
+	taken chan struct{}
 }
 
-// CheckSpeed reports whether a replay can run at a speed.
-func CheckSpeed(speed float64) error {
-	if speed >= slowest && speed <= fastest {
-		return nil
-	}
-	return fmt.Errorf("speed is %v; use a number from %v to %v", speed, slowest, fastest)
-}
-
-// NewPlayer opens the recording. It plays once Run is called.
+// NewPlayer opens the recording, which it may read until ctx ends. It plays once Run is called.
 func NewPlayer(ctx context.Context, cfg PlayerConfig) (*Player, error) {
-	p := &Player{cfg: cfg, ticks: make(chan int64, 1)}
+	p := &Player{cfg: cfg, recording: newRecording(ctx, cfg), ticks: make(chan int64, 1), searching: make(chan struct{}, 1)}
 	p.status = state.Replay{File: cfg.Source.Name, Speed: cfg.Speed, Loop: cfg.Loop, Seekable: !cfg.Source.Once}
 	if cfg.From > 0 {
-		p.seekTo = &cfg.From
+		p.pending = &seek{to: cfg.From, taken: make(chan struct{})}
 	}
-	return p, p.rewind(ctx)
-}
-
-// rewind starts a new pass.
-func (p *Player) rewind(ctx context.Context) error {
-	file, err := p.cfg.Source.Open()
-	if err != nil {
-		return err
-	}
-	open := sync.OnceValues(func() (*tape.Tape, error) { return tape.New(file, p.cfg.Warn) })
-	if !p.cfg.Source.Once {
-		if _, err := open(); err != nil {
-			file.Close()
-			return err
-		}
-	}
-	if p.pass != nil {
-		p.pass.stop()
-	}
-	ctx, stop := context.WithCancel(ctx)
-	p.pass, p.position = &pass{session: newSession(p.cfg.Options), stream: tape.ReadAhead(ctx, file, open), stop: stop}, 0
-	return nil
+	var err error
+	p.pass, err = p.recording.passFrom(checkpoint{})
+	return p, err
 }
 
 // Tick asks for the next tick. It does not wait for it.
@@ -145,32 +121,32 @@ func (p *Player) Run(ctx context.Context) error {
 }
 
 func (p *Player) step(ctx context.Context, seq int64, elapsed time.Duration) error {
-	p.control.Lock()
-	status, seek := p.status, p.seekTo
-	p.control.Unlock()
-
 	p.playing.Lock()
 	defer p.playing.Unlock()
-	target := p.position
+	p.control.Lock()
+	status, seek := p.status, p.takePending()
+	p.control.Unlock()
+
+	target, jumps := p.position, false
 	switch {
 	case seek != nil:
-		target = *seek
-		p.generation++
+		target, jumps = seek.to, true
 	case status.Paused:
 	case p.pass.ended && status.Loop && p.position-p.pass.last >= time.Duration(float64(loopRest)*status.Speed):
-		target = p.cfg.From
-		p.generation++
+		target, jumps = p.cfg.From, true
 	default:
 		// A slow seek must not be made up for by a leap afterwards.
 		target += time.Duration(float64(min(elapsed, 2*state.Tick)) * status.Speed)
 	}
-	if target < p.position && !p.cfg.Source.Once {
-		if err := p.rewind(ctx); err != nil {
+	gap := time.Duration(float64(checkpointEvery) * status.Speed)
+	if jumps {
+		p.generation, gap = p.generation+1, 0
+		if err := p.jump(target, seek); err != nil {
 			return err
 		}
 	}
 	p.position = max(p.position, target)
-	if p.pass.playTo(ctx, p.position, &p.cfg); p.pass.ended && ctx.Err() == nil {
+	if p.playOn(ctx, gap); p.pass.ended && ctx.Err() == nil {
 		if err := p.pass.empty(); err != nil {
 			return err
 		}
@@ -180,13 +156,60 @@ func (p *Player) step(ctx context.Context, seq int64, elapsed time.Duration) err
 
 	p.control.Lock()
 	defer p.control.Unlock()
-	if p.seekTo == seek {
-		p.seekTo, p.status.PositionMs = nil, p.position.Milliseconds()
-	}
-	if p.status.Ended = p.pass.ended; p.pass.ended && p.seekTo == nil {
-		p.status.PositionMs = p.pass.last.Milliseconds()
+	if p.status.Ended = p.pass.ended; p.pending == nil {
+		if p.status.PositionMs = p.position.Milliseconds(); p.pass.ended {
+			p.status.PositionMs = including(p.pass.last).Milliseconds()
+		}
 	}
 	return nil
+}
+
+// including is the first position, in whole milliseconds, that includes an item at an offset.
+func including(offset time.Duration) time.Duration { return roundUp(offset, time.Millisecond) }
+
+// takePending returns the seek that waits, if any. The caller holds control.
+func (p *Player) takePending() *seek {
+	s := p.pending
+	if p.pending = nil; s != nil {
+		close(s.taken)
+	}
+	return s
+}
+
+// jump changes to the pass from which a target is reached soonest. The seek may be nil.
+func (p *Player) jump(target time.Duration, s *seek) error {
+	switch {
+	case p.cfg.Source.Once:
+		return nil
+	case s != nil && s.pass != nil:
+		p.pass.stop()
+		p.pass = s.pass
+	default:
+		ps, err := p.recording.approach(p.pass, target < p.position, func(at place) bool { return at.last <= target })
+		if err != nil {
+			return err
+		}
+		p.pass = ps
+	}
+	p.position = target
+	return nil
+}
+
+// playOn applies every item up to the position, with checkpoints at least a gap apart.
+func (p *Player) playOn(ctx context.Context, gap time.Duration) {
+	if p.cfg.Source.Once {
+		// A pipe is not waited on for long.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, state.Tick/2)
+		defer cancel()
+	}
+	p.recording.checkpoints.moveTo(p.pass.place)
+	for p.pass.peek(ctx) && p.pass.next.Offset <= p.position {
+		p.pass.advance()
+		p.recording.checkpoints.moveTo(p.pass.place)
+		// On a long way they come ever closer, since most early ones would only be thinned out again.
+		p.pass.keep(max(gap, (p.position-p.pass.last)/2))
+	}
 }
 
 func (p *Player) publish(seq int64, linger time.Duration) {
@@ -204,51 +227,15 @@ func (p *Player) publish(seq int64, linger time.Duration) {
 	}
 }
 
-// playTo applies every item up to an offset. A pipe is not waited on for long.
-func (ps *pass) playTo(ctx context.Context, offset time.Duration, cfg *PlayerConfig) {
-	var timeout <-chan time.Time
-	if cfg.Source.Once {
-		timeout = time.After(state.Tick / 2)
-	}
-	for !ps.ended {
-		if ps.next == nil {
-			var more bool
-			select {
-			case ps.next, more = <-ps.stream.Items:
-			case <-timeout:
-				return
-			case <-ctx.Done():
-				return
-			}
-			if !more {
-				if ps.ended = true; ps.stream.Err != nil {
-					cfg.Warn(ps.stream.Err.Error())
-				}
-				ps.close()
-				return
-			}
-		}
-		if ps.next.Offset > offset {
-			return
-		}
-		ps.apply(ps.next)
-		ps.last, ps.next = ps.next.Offset, nil
-	}
-}
-
-// measure finds the recording's length, for the seek bar.
+// measure finds the recording's length, for the seek bar, and spools it on the way.
 func (p *Player) measure(ctx context.Context) {
-	file, err := p.cfg.Source.Open()
+	last, err := p.recording.reel.Load(ctx, p.cfg.Unspooled)
 	if err != nil {
 		return
 	}
-	var last time.Duration
-	for item := range tape.ReadAhead(ctx, file, func() (*tape.Tape, error) { return tape.New(file, nil) }).Items {
-		last = item.Offset
-	}
 	p.control.Lock()
 	defer p.control.Unlock()
-	p.status.DurationMs = new(last.Milliseconds())
+	p.status.DurationMs = new(including(last).Milliseconds())
 }
 
 // Status tells where the replay is.
@@ -256,35 +243,6 @@ func (p *Player) Status() state.Replay {
 	p.control.Lock()
 	defer p.control.Unlock()
 	return p.status
-}
-
-// Control pauses, seeks or changes speed. It takes effect at the next tick.
-func (p *Player) Control(c state.ReplayControl) error {
-	p.control.Lock()
-	defer p.control.Unlock()
-	if c.Speed != nil {
-		if err := CheckSpeed(*c.Speed); err != nil {
-			return err
-		}
-	}
-	if ms := c.PositionMs; ms != nil {
-		const year = 365 * 24 * 3600 * 1000
-		switch {
-		case *ms < 0 || *ms > year:
-			return fmt.Errorf("position_ms is %v; use milliseconds from the start of the recording", *ms)
-		case p.cfg.Source.Once && int64(*ms) < p.status.PositionMs:
-			return errors.New("standard input cannot be wound back; replay a file to seek")
-		}
-		p.status.PositionMs = int64(*ms)
-		p.seekTo = new(time.Duration(p.status.PositionMs) * time.Millisecond)
-	}
-	if c.Speed != nil {
-		p.status.Speed = *c.Speed
-	}
-	if c.Paused != nil {
-		p.status.Paused = *c.Paused
-	}
-	return nil
 }
 
 // Visit calls look with a feed that nothing else is using, if there is one of that name.

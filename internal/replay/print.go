@@ -37,7 +37,7 @@ func (p Printer) Print(w io.Writer, recording *tape.Tape, opts Options) error {
 
 	every := max(p.Every, state.Tick)
 	due, last := roundUp(p.From, state.Tick), time.Duration(0)
-	err := s.play(recording, func(offset time.Duration) error {
+	err := s.play(recording, opts.Note, func(offset time.Duration) error {
 		for ; roundUp(due, state.Tick) < offset; due += every {
 			if err := write(roundUp(due, state.Tick)); err != nil {
 				return err

@@ -21,13 +21,15 @@ type Options struct {
 	Feed string
 	// Rename applies a roster. It may be nil.
 	Rename race.Rename
-	// Note is told what became of each datagram.
+	// Note is told what became of each datagram, once however often it is played.
 	Note func(*frame.Report)
 }
 
-// session is the feeds of one pass through a recording.
+// session is the feeds of one pass through a recording. A checkpoint is a copy
+// of one, so it holds nothing of the world outside.
 type session struct {
-	Options
+	// only, if set, is the one feed that is not passed over.
+	only  string
 	feeds feed.Directory[*feed.Feed]
 	// followed is the feed that a viewer who names none would see.
 	followed *feed.Feed
@@ -39,22 +41,25 @@ type session struct {
 
 func newSession(opts Options) *session {
 	open := func(name string) *feed.Feed { return feed.New(name, opts.Rename) }
-	return &session{Options: opts, feeds: feed.Directory[*feed.Feed]{Open: open, Retire: func(*feed.Feed) {}}}
+	return &session{only: opts.Feed, feeds: feed.Directory[*feed.Feed]{Open: open, Retire: forget}}
 }
 
-func (s *session) apply(item *tape.Item) {
+func forget(*feed.Feed) {}
+
+// apply returns the feed that took an item, which is nil if it was refused or passed over.
+func (s *session) apply(item *tape.Item) (f *feed.Feed, passedOver bool) {
 	s.start = item.At.Add(-item.Offset)
-	if !item.Refused && s.Feed != "" && item.Feed != s.Feed {
+	if !item.Refused && s.only != "" && item.Feed != s.only {
 		s.other = item.Feed
-		return
+		return nil, true
 	}
-	if f := s.feeds.Admit(&item.Input); f != nil {
+	if f = s.feeds.Admit(&item.Input); f != nil {
 		f.Apply(&item.Input)
 		if feed.TakesOver(f.Live(item.At), s.followed != nil, s.followed != nil && s.followed.Live(item.At)) {
 			s.followed = f
 		}
 	}
-	s.Note(&item.Report)
+	return f, false
 }
 
 func (s *session) close() {
@@ -69,13 +74,13 @@ func (s *session) empty() error {
 	case s.followed != nil:
 		return nil
 	case s.other != "":
-		return fmt.Errorf("the recording has no feed %q; it has %q", s.Feed, s.other)
+		return fmt.Errorf("the recording has no feed %q; it has %q", s.only, s.other)
 	}
 	return errors.New("the recording holds no usable frame")
 }
 
 // play applies a whole tape, calling before with each item's offset first.
-func (s *session) play(recording *tape.Tape, before func(time.Duration) error) error {
+func (s *session) play(recording *tape.Tape, note func(*frame.Report), before func(time.Duration) error) error {
 	for {
 		item, err := recording.Next()
 		if errors.Is(err, io.EOF) {
@@ -88,7 +93,9 @@ func (s *session) play(recording *tape.Tape, before func(time.Duration) error) e
 		if err != nil {
 			return err
 		}
-		s.apply(item)
+		if _, passedOver := s.apply(item); !passedOver {
+			note(&item.Report)
+		}
 	}
 }
 
@@ -99,7 +106,7 @@ func Results(recording *tape.Tape, opts Options, run int) (*state.Results, error
 	var results *state.Results
 	// A feed keeps only its last few races, so an early one is taken as it ends.
 	var current int
-	err := s.play(recording, func(time.Duration) error {
+	err := s.play(recording, opts.Note, func(time.Duration) error {
 		if s.followed != nil && s.followed.Run() != current {
 			if current = s.followed.Run(); run > 0 && current > run && results == nil {
 				results = s.followed.Results(run)

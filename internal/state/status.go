@@ -13,11 +13,20 @@ type Replay struct {
 	Ended      bool    `json:"ended"`
 }
 
-// ReplayControl changes what it mentions of a replay.
+// ReplayControl changes what it mentions of a replay. It has at most one of
+// PositionMs, TMs, Lap and Event.
 type ReplayControl struct {
 	Paused     *bool    `json:"paused"`
 	Speed      *float64 `json:"speed"`
 	PositionMs *float64 `json:"position_ms"`
+	// TMs and Lap are in the race on show, unless Run names another. Run alone is that race's start.
+	TMs *float64 `json:"t_ms"`
+	Lap *int     `json:"lap"`
+	Run *int     `json:"run"`
+	// Event is an event's number.
+	Event *int64 `json:"event"`
+	// Feed is whose race or event is meant. The default is the feed on show.
+	Feed *string `json:"feed"`
 }
 
 // FeedInfo is one entry of the list of feeds.

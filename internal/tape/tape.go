@@ -4,18 +4,15 @@ package tape
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/capture"
 	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/ingest/native"
-	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
 // Item is one datagram of a recording.
@@ -64,43 +61,6 @@ func (t *Tape) Next() (*Item, error) {
 		in.Where = t.reader.Where()
 		return &Item{in, d.At.Sub(t.first.Value())}, nil
 	}
-}
-
-// Stream reads a tape on a goroutine of its own, since inflating and parsing
-// take as long as applying, and a pipe may keep it waiting.
-type Stream struct {
-	// Items is closed at the end. Err then says why, unless the tape was read whole.
-	Items chan *Item
-	Err   error
-}
-
-// ReadAhead starts to read, until ctx ends. It closes the file when it stops.
-func ReadAhead(ctx context.Context, file io.Closer, open func() (*Tape, error)) *Stream {
-	s := &Stream{Items: make(chan *Item, limits.ReadAhead)}
-	go func() {
-		defer close(s.Items)
-		defer file.Close()
-		defer func() {
-			if cause := recover(); cause != nil {
-				s.Err = fmt.Errorf("a bug in racefeedd: %v\n%s", cause, debug.Stack())
-			}
-		}()
-		t, err := open()
-		for err == nil {
-			var item *Item
-			if item, err = t.Next(); err == nil {
-				select {
-				case s.Items <- item:
-				case <-ctx.Done():
-					return
-				}
-			}
-		}
-		if !errors.Is(err, io.EOF) {
-			s.Err = err
-		}
-	}()
-	return s
 }
 
 func (t *Tape) isOtherTraffic(in *feed.Input) bool {

@@ -25,7 +25,9 @@ function draw(replay) {
   setText(byId("play"), replay.ended && replay.seekable ? "Restart" : replay.paused ? "Play" : "Pause");
   setText(byId("duration"), formatClock(replay.duration_ms));
   seek.disabled = !replay.seekable || replay.duration_ms === undefined;
-  seek.max = String(replay.duration_ms ?? replay.position_ms);
+  // The thumb moves in whole steps, and the last one must include the end.
+  const step = Number(seek.step);
+  seek.max = String(Math.ceil((replay.duration_ms ?? replay.position_ms) / step) * step);
   if (!dragging) {
     seek.value = String(replay.position_ms);
     setText(byId("position"), formatClock(replay.position_ms));

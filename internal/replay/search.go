@@ -1,0 +1,140 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+)
+
+// search looks for a goal with a pass of its own, so that the replay plays on
+// meanwhile and does not move if there is none. Marks narrow the goal down to
+// a stretch, and that is played a datagram at a time.
+type search struct {
+	goal
+	recording *recording
+	pass      *pass
+	// nearest is the mark that has come nearest to the goal.
+	nearest mark
+}
+
+// stretch is the items after from, up to and including until.
+type stretch struct{ from, until int64 }
+
+// find returns a pass that has just reached a goal.
+func (r *recording) find(ctx context.Context, g goal) (*pass, error) {
+	s := &search{goal: g, recording: r}
+	err := s.look(ctx)
+	if err != nil && s.pass != nil {
+		if ctx.Err() != nil && !s.pass.ended {
+			// The next request goes on from here.
+			s.pass.keep(0)
+		}
+		s.pass.stop()
+	}
+	return s.pass, err
+}
+
+func (s *search) look(ctx context.Context) error {
+	stretches, err := s.narrow(ctx)
+	if err != nil {
+		return err
+	}
+	for _, st := range stretches {
+		if found, err := s.scan(ctx, st); found || err != nil {
+			return err
+		}
+	}
+	return s.missed(s.nearest)
+}
+
+// narrow returns the stretches that the goal may be in, earliest first.
+func (s *search) narrow(ctx context.Context) (stretches []stretch, err error) {
+	var before mark
+	for i := 0; ; i++ {
+		m, exists, err := s.mark(ctx, i)
+		if err != nil {
+			return nil, err
+		}
+		_, first, marking := s.recording.index.extent()
+		if s.feed == "" {
+			s.feed = first
+		}
+		switch {
+		case !exists && i == 0 && marking:
+			return nil, fmt.Errorf("the recording has no feed %q; /v1/feeds lists those on show", s.feed)
+		case !exists:
+			return append(stretches, stretch{before.items, math.MaxInt64}), nil
+		case s.consider(m) || s.over(m):
+			return append(stretches, stretch{before.items, m.items}), nil
+		case s.ahead(m):
+			stretches = nil
+		case m.run != before.run:
+			// A race's last events are gone by the time of the next race's first mark.
+			stretches = append(stretches, stretch{before.items, m.items})
+		}
+		before = m
+	}
+}
+
+// consider reports whether a mark has reached the goal, and notes how near it came.
+func (s *search) consider(m mark) bool {
+	best, hasBest := s.measure(s.nearest)
+	if v, ok := s.measure(m); !hasBest || (ok && v > best) {
+		s.nearest = m
+	}
+	return s.reached(m)
+}
+
+// mark returns the feed's mark i, playing what nobody has played yet until there is one.
+func (s *search) mark(ctx context.Context, i int) (m mark, exists bool, err error) {
+	x := &s.recording.index
+	if m, exists = x.mark(s.feed, i); exists {
+		return m, true, nil
+	}
+	played, _, _ := x.extent()
+	if err := s.moveTo(ctx, played); err != nil {
+		return m, false, err
+	}
+	for {
+		if m, exists = x.mark(s.feed, i); exists || !s.pass.peek(ctx) {
+			return m, exists, ctx.Err()
+		}
+		s.pass.advance()
+		// The goal may be anywhere, so the gaps grow with the way that has been come.
+		s.pass.keep(s.pass.last / 8)
+	}
+}
+
+// moveTo brings the pass to just after a number of items.
+func (s *search) moveTo(ctx context.Context, items int64) (err error) {
+	overshot := s.pass != nil && (s.pass.items > items || s.pass.ended)
+	if s.pass, err = s.recording.approach(s.pass, overshot, func(at place) bool { return at.items <= items }); err != nil {
+		return err
+	}
+	for s.pass.items < items && s.pass.peek(ctx) {
+		s.pass.advance()
+		// As in any seek, checkpoints come ever closer. Here the time that is left has to be estimated.
+		perItem := float64(s.pass.last) / float64(s.pass.items)
+		s.pass.keep(time.Duration(perItem * float64(items-s.pass.items) / 2))
+	}
+	return ctx.Err()
+}
+
+// scan plays a stretch until the goal is reached.
+func (s *search) scan(ctx context.Context, st stretch) (found bool, err error) {
+	if err := s.moveTo(ctx, st.from); err != nil {
+		return false, err
+	}
+	ps := s.pass
+	for ps.items < st.until && ps.peek(ctx) {
+		if item, f := ps.advance(); f != nil && item.Feed == s.feed && s.consider(markOf(f, ps.items, item.At)) {
+			return true, nil
+		}
+	}
+	// The end of the recording settles a held frame, and retires whoever is still out after the flag.
+	if f, ok := ps.feeds.Get(s.feed); ok && ps.ended {
+		return s.consider(markOf(f, ps.items, ps.start.Add(ps.last))), nil
+	}
+	return false, ctx.Err()
+}
