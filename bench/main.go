@@ -36,6 +36,8 @@ var scenarios = []scenario{
 	{"guard", (*rig).guard},
 	{"recovery", (*rig).recovery},
 	{"seek", (*rig).seek},
+	{"archive", (*rig).archive},
+	{"readers", (*rig).readers},
 }
 
 // quietShare is how much of a core other programs may use without remark.

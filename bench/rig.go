@@ -21,7 +21,7 @@ import (
 
 const austriaPath = "../shared/races/f1-2024-austria/frames.jsonl.gz"
 
-var errNoAustria = errors.New("it needs the Austrian race, in " + austriaPath + " or named by -austria")
+var errNoAustria = errors.New("it needs the real races: the Austrian one in " + austriaPath + " or named by -austria, and the others beside its folder")
 
 // rig is what the scenarios share. Its austria is empty if that race is missing.
 type rig struct {

@@ -40,17 +40,26 @@ func openRecording(path string) (*os.File, error) {
 	return os.Open(path)
 }
 
+// loadRoster returns nil, which renames nobody, if there is no path.
+func loadRoster(path string) (*roster.Roster, error) {
+	if path == "" {
+		return nil, nil
+	}
+	names, err := roster.Load(path)
+	if err != nil {
+		return nil, fmt.Errorf("--roster: %w", err)
+	} else if names.Warning() != "" {
+		fmt.Fprintln(os.Stderr, "warning:", names.Warning())
+	}
+	return names, nil
+}
+
 // readThrough hands a whole recording to use, and tells standard error of its
 // progress and of what could not be used.
 func readThrough(ctx context.Context, path, feed, rosterPath string, use func(*tape.Tape, replay.Options) error) error {
-	var names *roster.Roster
-	if rosterPath != "" {
-		var err error
-		if names, err = roster.Load(rosterPath); err != nil {
-			return fmt.Errorf("--roster: %w", err)
-		} else if names.Warning() != "" {
-			fmt.Fprintln(os.Stderr, "warning:", names.Warning())
-		}
+	names, err := loadRoster(rosterPath)
+	if err != nil {
+		return err
 	}
 	file, err := openRecording(path)
 	if err != nil {

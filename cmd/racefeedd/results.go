@@ -1,7 +1,7 @@
 package main
 
 import (
-	"encoding/json"
+	"math"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -12,28 +12,25 @@ import (
 
 func newResults() *cobra.Command {
 	var format, feed, rosterPath string
-	var run uint16
+	var run uint32
 	cmd := &cobra.Command{
-		Use: "results FILE", Short: "Print the classification of a recorded race", Args: oneFile,
+		Use: "results FILE|DIR", Short: "Print the classification of a recorded or archived race", Args: oneFile,
 		RunE: work(func(cmd *cobra.Command, args []string) error {
+			run := int(min(run, math.MaxInt32))
+			if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
+				return printArchived(cmd.Context(), args[0], feed, rosterPath, run, format)
+			}
 			return readThrough(cmd.Context(), args[0], feed, rosterPath, func(recording *tape.Tape, opts replay.Options) error {
-				results, err := replay.Results(recording, opts, int(run))
-				switch {
-				case err != nil:
+				results, err := replay.Results(recording, opts, run)
+				if err != nil {
 					return err
-				case format == "csv":
-					return results.WriteCSV(os.Stdout)
-				case format == "json":
-					out := json.NewEncoder(os.Stdout)
-					out.SetEscapeHTML(false)
-					return out.Encode(results)
 				}
-				return results.WriteTable(os.Stdout)
+				return results.Write(os.Stdout, format)
 			})
 		}),
 	}
 	choiceFlag(cmd.Flags(), &format, "format", "how to print it", "table", "json", "csv")
-	cmd.Flags().Uint16Var(&run, "run", 0, "race `N` of the recording, from 1 (default: the last with any times)")
+	cmd.Flags().Uint32Var(&run, "run", 0, "race `N` of the recording or folder, from 1 (default: the last with any times)")
 	cmd.Flags().StringVar(&feed, "feed", "", feedHelp)
 	cmd.Flags().StringVar(&rosterPath, "roster", "", rosterHelp)
 	return cmd

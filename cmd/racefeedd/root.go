@@ -42,7 +42,7 @@ Each flag is also an environment variable: --max-delay is RACEFEEDD_MAX_DELAY.`
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Flags()) }
-	root.AddCommand(newServe(), newDemo(), newSim(), newReplay(), newResults(), newEdge(), newHealth(), &cobra.Command{
+	root.AddCommand(newServe(), newDemo(), newSim(), newReplay(), newResults(), newRaces(), newEdge(), newHealth(), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) {
 			fmt.Printf("racefeedd %s (%s, %s/%s)\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)

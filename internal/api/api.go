@@ -12,6 +12,7 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 	"go.uber.org/zap"
 
+	"github.com/racefeedd/racefeedd/internal/archive"
 	"github.com/racefeedd/racefeedd/internal/hub"
 	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/state"
@@ -21,19 +22,21 @@ import (
 // DefaultPort is the port of --http.
 const DefaultPort = 8777
 
-// Archive is what a feed keeps beyond its ticks.
-type Archive interface {
-	Events() []state.Event
-	Laps() *state.Laps
-	Races() []state.Race
-	// Results returns nil for a run that is not kept. Run 0 is the latest.
+// Feed is a feed's present race.
+type Feed interface {
+	Run() int
+	Started() time.Time
+	Timed() bool
+	Race() state.Race
 	Results(run int) *state.Results
+	Laps() *state.Laps
+	Events() []state.Event
 }
 
 // Origin is the part of a daemon that hears a game or plays a recording.
 type Origin interface {
-	// Visit calls look with a feed's archive, and reports whether there is such a feed.
-	Visit(ctx context.Context, feed string, look func(Archive)) bool
+	// Visit calls look with a feed, and reports whether there is such a feed.
+	Visit(ctx context.Context, feed string, look func(Feed)) bool
 	// Recovering reports whether a feed cannot be visited yet. It may wait a moment first.
 	Recovering(ctx context.Context, feed string) bool
 	Ingest() state.Ingest
@@ -50,9 +53,10 @@ type Player interface {
 type Config struct {
 	Hub     *hub.Hub[*ws.Channel]
 	Viewers *ws.Server
-	// Origin is nil on an edge, and Player unless this is a replay.
-	Origin Origin
-	Player Player
+	// Origin and Archive are nil on an edge, and Player unless this is a replay.
+	Origin  Origin
+	Archive *archive.Archive
+	Player  Player
 	// Pages serves whatever is not a route of the API.
 	Pages   http.Handler
 	Metrics http.Handler
@@ -67,6 +71,12 @@ type API struct {
 	http.Handler
 	cfg    Config
 	access *checker
+	// Each route has its own queue, so that a crowd at one does not hold up another.
+	resultsQueue queue[*state.Results]
+	lapsQueue    queue[*state.Laps]
+	eventsQueue  queue[[]state.Event]
+	racesQueue   queue[raceList]
+	readers      readers
 }
 
 // New builds the routes.

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"go.uber.org/zap"
 
+	"github.com/racefeedd/racefeedd/internal/archive"
 	"github.com/racefeedd/racefeedd/internal/hub"
 	"github.com/racefeedd/racefeedd/internal/ws"
 )
@@ -20,8 +21,11 @@ type recoveringOrigin struct{ Origin }
 func (recoveringOrigin) Recovering(context.Context, string) bool { return true }
 
 func TestAFeedThatIsBeingRecoveredAnswers503(t *testing.T) {
+	races := archive.Open(archive.Config{Log: zap.NewNop()})
+	defer races.Close()
 	a := New(Config{
-		Hub: hub.New[*ws.Channel](hub.Config{}, nil), Origin: recoveringOrigin{},
+		Archive: races,
+		Hub:     hub.New[*ws.Channel](hub.Config{}, nil), Origin: recoveringOrigin{},
 		Pages: http.NotFoundHandler(), Metrics: http.NotFoundHandler(), Now: time.Now, Log: zap.NewNop(),
 	})
 	for _, route := range []string{"results", "laps", "events", "races?feed=f"} {

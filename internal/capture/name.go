@@ -28,7 +28,7 @@ const (
 // that no name is one that Windows reserves.
 func stem(at time.Time, feed, label string) string {
 	name := at.UTC().Format(nameTime)
-	for _, part := range []string{slug(feed), slug(label)} {
+	for _, part := range []string{Slug(feed), Slug(label)} {
 		if part != "" {
 			name += "_" + part
 		}
@@ -68,8 +68,8 @@ func splitPart(path, ext string) (base string, n int) {
 	return base, 1
 }
 
-// slug keeps the letters and digits of text, with a hyphen between words.
-func slug(text string) string {
+// Slug keeps the letters and digits of text, with a hyphen between words.
+func Slug(text string) string {
 	words := strings.FieldsFunc(strings.ToLower(norm.NFC.String(text)), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})

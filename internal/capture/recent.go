@@ -153,17 +153,13 @@ type glance struct {
 }
 
 func (s *searcher) glance(path string) (g glance, ok bool) {
-	// Opening a pipe would wait for a writer.
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return g, false
-	}
-	f, err := os.Open(path)
-	if err != nil {
+	f := openRegular(path)
+	if f == nil {
 		return g, false
 	}
 	defer f.Close()
-	if g.feed, ok = s.feedOf(f); !ok {
+	info, err := f.Stat()
+	if g.feed, ok = s.feedOf(f); !ok || err != nil {
 		return g, false
 	}
 	end, ok := s.last(f, info.Size())

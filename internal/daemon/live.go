@@ -11,6 +11,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/listen"
 	"github.com/racefeedd/racefeedd/internal/loop"
+	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -45,8 +46,15 @@ func (l *Live) open(_ context.Context, d *daemon) error {
 	if err != nil {
 		return err
 	}
+	if l.RecordDir != "" {
+		if err := capture.CheckDir(l.RecordDir); err != nil {
+			return fmt.Errorf("--record: %w", err)
+		}
+	}
+	o.openArchive(d, l.RecordDir)
 	l.feeds = loop.New(loop.Config{
-		Epoch: d.epoch, RecordDir: l.RecordDir, Rename: o.rename, Publish: d.publishAt, Retire: d.hub.Retire,
+		Epoch: d.epoch, RecordDir: l.RecordDir, Archive: o.archive, Roster: func() race.Rename { return o.roster.Current().Apply },
+		Publish: d.publishAt, Retire: d.hub.Retire,
 		Ticked: d.metrics.ObserveTick, Note: o.monitor.Note, Log: d.Log,
 		MaxDelay: d.MaxDelay, Follow: d.hub.Follow, Followed: func() string { return d.hub.Resolve("", ingest.Now()) },
 		// A tick that the hub cannot take only leaves a gap for delayed viewers.
@@ -54,12 +62,10 @@ func (l *Live) open(_ context.Context, d *daemon) error {
 	})
 	d.cleanups = append(d.cleanups, l.feeds.Close)
 	if l.RecordDir != "" {
-		if err = capture.CheckDir(l.RecordDir); err == nil {
-			err = l.feeds.Recover(ingest.Now())
-		}
-		if err != nil {
+		if err := l.feeds.Recover(ingest.Now()); err != nil {
 			return fmt.Errorf("--record: %w", err)
 		}
+		o.archive.Watch()
 	}
 	o.visit, o.live, o.listening = l.feeds.Visit, l.feeds, append(l.UDP.FromLAN(), l.UDP.Dial())
 	d.metrics.WatchLosses(l.feeds, forwarders.Dropped)

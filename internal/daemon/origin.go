@@ -7,6 +7,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/racefeedd/racefeedd/internal/api"
+	"github.com/racefeedd/racefeedd/internal/archive"
 	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/loop"
@@ -18,6 +19,7 @@ import (
 type origin struct {
 	visit   func(ctx context.Context, name string, look func(*feed.Feed)) bool
 	monitor *ingest.Monitor
+	archive *archive.Archive
 	// roster may be nil, and live is in a replay.
 	roster    *roster.Watcher
 	live      *loop.Feeds
@@ -54,9 +56,15 @@ func (d *daemon) newOrigin(rosterPath string) (*origin, error) {
 	return o, nil
 }
 
+// openArchive opens the archive of a folder, or without one in memory.
+func (o *origin) openArchive(d *daemon, dir string) {
+	o.archive = archive.Open(archive.Config{Dir: dir, Rename: o.rename, Log: d.Log})
+	d.routes.Archive, d.cleanups = o.archive, append(d.cleanups, o.archive.Close)
+}
+
 func (o *origin) rename(id *state.Identity) { o.roster.Current().Apply(id) }
 
-func (o *origin) Visit(ctx context.Context, name string, look func(api.Archive)) bool {
+func (o *origin) Visit(ctx context.Context, name string, look func(api.Feed)) bool {
 	return o.visit(ctx, name, func(f *feed.Feed) { look(f) })
 }
 
@@ -75,6 +83,9 @@ func (o *origin) Ingest() state.Ingest {
 	}
 	if o.live == nil {
 		return status
+	}
+	if warning := o.archive.Warning(); warning != "" {
+		status.Warnings = append(status.Warnings, warning)
 	}
 	status.Recordings = o.live.Recordings()
 	for _, r := range status.Recordings {

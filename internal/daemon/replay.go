@@ -7,9 +7,11 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/racefeedd/racefeedd/internal/archive"
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/replay"
+	"github.com/racefeedd/racefeedd/internal/state"
 )
 
 // Replay is the source that plays a recording. The daemon fills in the parts of
@@ -28,6 +30,10 @@ func (r *Replay) open(ctx context.Context, d *daemon) error {
 		return err
 	}
 	r.Epoch, r.Publish, r.Retire, r.Rename = d.epoch, d.publish, d.hub.Retire, o.rename
+	o.openArchive(d, "")
+	r.Ended = func(feed string, race *state.Summary) {
+		o.archive.Save(archive.Record{Feed: feed, Run: race.Results.Race.Run, Started: race.Started, Summary: race})
+	}
 	r.Note = func(report *frame.Report) {
 		// The account is of what arrives now, not of when it was recorded.
 		now := *report

@@ -35,6 +35,10 @@ type Feed struct {
 	*race.Series
 	name    string
 	journal Journal
+	// Number, unless nil, is asked about each race as it begins, after the journal has been told.
+	Number func(started time.Time) race.Opening
+	// started is the arrival time of the present race's first datagram.
+	started time.Time
 	// unwritten waits with a frame that is held or incomplete, until it is known which race it is in.
 	unwritten []frame.Datagram
 	// current is the datagram being applied.
@@ -53,7 +57,10 @@ func New(name string, rename race.Rename) *Feed {
 }
 
 // Record hands every datagram from here on to a journal.
-func (f *Feed) Record(j Journal) { f.journal = j }
+func (f *Feed) Record(j Journal) { f.journal, f.unwritten = j, nil }
+
+// Started is the arrival time of the present race's first datagram.
+func (f *Feed) Started() time.Time { return f.started }
 
 // Apply takes the feed's next input, and adds to its problems. An answer that
 // is not nil goes straight back to the sender.
@@ -105,27 +112,36 @@ func (f *Feed) Snapshot(now time.Time, linger time.Duration) *state.Message {
 }
 
 func (f *Feed) write(d frame.Datagram) {
-	switch {
-	case f.journal == nil:
-	case f.Holding():
-		f.unwritten = append(f.unwritten, d)
-	default:
+	if f.unwritten = append(f.unwritten, d); !f.Holding() {
 		f.writeUnwritten()
-		f.journal.Append(d)
 	}
 }
 
 // observer divides the journal where the series says.
 type observer struct{ *Feed }
 
-func (o observer) Began(label string, carry *frame.Frame) {
-	if o.journal == nil {
-		return
-	}
+func (o observer) Began(label string, carry *frame.Frame) (opening race.Opening) {
 	first := o.current
 	if len(o.unwritten) > 0 {
 		first = o.unwritten[0]
 	}
+	if o.journal != nil {
+		o.openJournal(first, label, carry)
+	}
+	// A race is known by its feed and its start, so no two may share one.
+	if previous := o.started; first.At.After(previous) {
+		o.started = first.At
+	} else {
+		o.started = previous.Add(time.Microsecond)
+	}
+	if o.Number != nil {
+		opening = o.Number(o.started)
+	}
+	opening.Started = o.started
+	return opening
+}
+
+func (o observer) openJournal(first frame.Datagram, label string, carry *frame.Frame) {
 	o.journal.Begin(first.At, label)
 	var opening [][]byte
 	if o.translated {
@@ -149,9 +165,12 @@ func (o observer) Released() { o.writeUnwritten() }
 
 func (f *Feed) writeUnwritten() {
 	for _, d := range f.unwritten {
-		f.journal.Append(d)
+		if f.journal != nil {
+			f.journal.Append(d)
+		}
 	}
-	f.unwritten = nil
+	clear(f.unwritten)
+	f.unwritten = f.unwritten[:0]
 }
 
 // encodeAnswer writes as many of the answer's rows as fit in a size. A verdict

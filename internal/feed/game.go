@@ -49,9 +49,8 @@ func (t *translation) Apply(f *frame.Frame) {
 }
 
 func (t *translation) Record() {
-	if t.flush(); t.feed.journal != nil {
-		t.feed.unwritten = append(t.feed.unwritten, t.feed.current)
-	}
+	t.flush()
+	t.feed.unwritten = append(t.feed.unwritten, t.feed.current)
 }
 
 func (t *translation) Report(p *frame.Problem) {

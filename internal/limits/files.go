@@ -66,3 +66,29 @@ const (
 	// TickCacheFileBytes is the most that is read out of one file of cached ticks.
 	TickCacheFileBytes = 32 << 20
 )
+
+// Bounds on the archive.
+const (
+	// MemoryRaces and MemoryArchiveBytes bound an archive that is in memory. The
+	// oldest abandoned race gives way first, and then the oldest of the others.
+	MemoryRaces        = 200
+	MemoryArchiveBytes = 32 << 20
+	// UnstoredRaces is the most that wait in memory for a database that cannot be written.
+	UnstoredRaces = 256
+	// ListedRaces is the most in one answer of /v1/races.
+	ListedRaces = 1000
+	// SummaryBytes is the most that is read out of one race's stored results, laps or events.
+	SummaryBytes = 256 << 20
+	// ArchiveWait is how long a query waits for another program's lock on the database.
+	ArchiveWait = 250 * time.Millisecond
+)
+
+// Bounds on the answers about races.
+const (
+	// AnswerBytes is the most that the readers of large answers hold between them.
+	AnswerBytes = 64 << 20
+	// AnswerForms is the most ways of writing one fetched answer that are held at once.
+	AnswerForms = 32
+	// AnswerWait is how long fetching one answer may take.
+	AnswerWait = 30 * time.Second
+)

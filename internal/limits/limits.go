@@ -46,7 +46,7 @@ const (
 	LapEvents = 50_000
 	// EventsPerState is the most events in one state message. The newest stay.
 	EventsPerState = 256
-	// Races is how many races of a feed keep their results.
+	// Races is how many races are listed by default, and how many that have ended a feed holds for the archive to take.
 	Races = 10
 )
 

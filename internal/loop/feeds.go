@@ -5,13 +5,13 @@ package loop
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
 
+	"github.com/racefeedd/racefeedd/internal/archive"
 	"github.com/racefeedd/racefeedd/internal/capture"
 	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/frame"
@@ -26,8 +26,9 @@ type Config struct {
 	Epoch string
 	// RecordDir, if set, is where each race is recorded.
 	RecordDir string
-	// Rename applies a roster. It may be nil.
-	Rename race.Rename
+	Archive   *archive.Archive
+	// Roster returns the roster as it is now. A later edit does not change what it returned.
+	Roster func() race.Rename
 	// Publish gets each feed's ticks in order, on a goroutine that holds up no input.
 	Publish func(m *state.Message, at time.Time)
 	// MaxDelay is how far back viewers can look. After a restart, Backfill gets the
@@ -67,7 +68,6 @@ type Feeds struct {
 	unrecorded uint64
 	// followed is the feed that was followed before the restart, until it has recovered.
 	followed *runner
-	claimed  []string
 }
 
 // New returns a set with no feeds in it.
@@ -99,8 +99,9 @@ func (fs *Feeds) Recover(now time.Time) error {
 		if r == nil {
 			continue
 		}
+		r.keeper.since = now
 		r.startRecovery(rec, now)
-		if fs.claimed = append(fs.claimed, rec.Files...); rec.Feed == followed {
+		if rec.Feed == followed {
 			fs.followed = r
 			fs.cfg.Follow(followed)
 		}
@@ -108,12 +109,7 @@ func (fs *Feeds) Recover(now time.Time) error {
 	return nil
 }
 
-// Claimed returns the paths of the recordings that Recover took up.
-func (fs *Feeds) Claimed() []string {
-	fs.mu.Lock()
-	defer fs.mu.Unlock()
-	return slices.Clone(fs.claimed)
-}
+func (fs *Feeds) rename(id *state.Identity) { fs.cfg.Roster()(id) }
 
 // Deliver takes a datagram from any socket. It never waits for a feed.
 func (fs *Feeds) Deliver(d frame.Datagram, reply ingest.Reply) {

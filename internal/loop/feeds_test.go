@@ -13,10 +13,12 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
+	"github.com/racefeedd/racefeedd/internal/archive"
 	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -32,6 +34,12 @@ type rig struct {
 	retired   chan string
 }
 
+func openArchive(t *testing.T, dir string) *archive.Archive {
+	a := archive.Open(archive.Config{Dir: dir, Log: zap.NewNop()})
+	t.Cleanup(a.Close)
+	return a
+}
+
 func newRig(t *testing.T) *rig {
 	core, logs := observer.New(zap.ErrorLevel)
 	r := &rig{
@@ -41,9 +49,12 @@ func newRig(t *testing.T) *rig {
 	r.Feeds = New(Config{
 		Publish: func(m *state.Message, _ time.Time) { r.published <- m }, Retire: func(name string) { r.retired <- name },
 		Ticked: func(time.Duration) {}, Note: r.monitor.Note, Log: zap.New(core),
-		Rename: func(id *state.Identity) {
-			if id.ID == "bug" {
-				panic("a bug")
+		Archive: openArchive(t, ""),
+		Roster: func() race.Rename {
+			return func(id *state.Identity) {
+				if id.ID == "bug" {
+					panic("a bug")
+				}
 			}
 		},
 	})

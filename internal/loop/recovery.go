@@ -15,6 +15,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/race"
 )
 
 // caughtUpWithin is how little input must be left on the disk before the rest
@@ -31,6 +32,8 @@ type recovery struct {
 	cancel context.CancelFunc
 	done   chan struct{}
 	past   *past
+	// opening is what the archive has of the race.
+	opening race.Opening
 
 	mu sync.Mutex
 	// spool is nil once input and ticks go to the runner's queue again.
@@ -48,7 +51,7 @@ func (r *runner) startRecovery(rec capture.Recording, now time.Time) {
 		runner: r, rec: rec, cancel: cancel, done: make(chan struct{}), past: newPast(r, rec, now),
 		log: r.feeds.cfg.Log.With(zap.String("feed", r.name), zap.String("file", rec.Files[len(rec.Files)-1])),
 	}
-	c.spool = c.newSpool()
+	c.spool, c.opening = c.newSpool(), r.feeds.cfg.Archive.Resume(r.name, rec.First)
 	r.mu.Lock()
 	r.recovery = c
 	r.mu.Unlock()
@@ -141,6 +144,7 @@ func (c *recovery) run(ctx context.Context) {
 	files, unwritten := c.swap(nil)
 	c.past.stopShowing()
 	if c.takeSpooled(ctx, files, unwritten); ctx.Err() != nil {
+		c.runner.keeper.drop()
 		c.log.Info("stopped before the race was rebuilt; the next start carries on")
 		return
 	}
@@ -151,15 +155,16 @@ func (c *recovery) run(ctx context.Context) {
 // rebuild gives the runner the feed that its recording holds, and has the
 // recorder carry on in that same file. If it cannot, the feed joins the race as it finds it.
 func (c *recovery) rebuild(ctx context.Context) {
-	r, rebuilt := c.runner, feed.New(c.runner.name, c.runner.feeds.cfg.Rename)
+	r, rebuilt := c.runner, c.runner.newFeed()
+	r.keeper.resumed = &c.opening
 	var err error
 	if panicked := r.feeds.survive("rebuilding feed "+r.name, func() { err = c.readInto(ctx, rebuilt) }); panicked != nil {
 		err = panicked
 	}
 	if err == nil {
 		rebuilt.Record(r.recorder)
-		r.feed = rebuilt
-	} else if ctx.Err() == nil {
+		r.feed, r.keeper.resumed = rebuilt, nil
+	} else if r.keeper.drop(); ctx.Err() == nil {
 		c.log.Warn("the race was not rebuilt; it goes on in a new recording", zap.Error(err))
 	}
 }
@@ -168,6 +173,7 @@ func (c *recovery) readInto(ctx context.Context, f *feed.Feed) error {
 	apply := func(in *feed.Input) {
 		c.past.produce(f, in.At)
 		f.Apply(in)
+		c.runner.keeper.saveEnded(f)
 		if len(c.lastRecorded) > 0 && (in.At.After(c.lastRecorded[0].At) || len(c.lastRecorded) == limits.Repeats) {
 			c.lastRecorded = c.lastRecorded[:0]
 		}

@@ -22,6 +22,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/hub"
 	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -58,6 +59,7 @@ func startIn(t *testing.T, dir string) *recording {
 	}
 	d.Feeds = New(Config{
 		Epoch: dir, RecordDir: dir, MaxDelay: time.Minute, Ticked: func(time.Duration) {}, Note: d.monitor.Note, Log: zap.NewNop(),
+		Archive: openArchive(t, ""), Roster: func() race.Rename { return func(*state.Identity) {} },
 		Follow: d.hub.Follow, Followed: func() string { return d.hub.Resolve("", ingest.Now()) },
 		Backfill: func(m *state.Message, at time.Time) { assert.NoError(t, d.hub.Backfill(m, at)) },
 		Publish: func(m *state.Message, at time.Time) {
@@ -201,7 +203,6 @@ func TestAStopInMidRecoveryLeavesItsInputForTheNextStart(t *testing.T) {
 		d.Close()
 		d = startIn(t, d.dir)
 		d.let(all)
-		assert.Len(t, d.Claimed(), 1)
 		assert.Equal(t, [][]string{sent}, d.recorded())
 	})
 }

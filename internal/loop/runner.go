@@ -52,6 +52,7 @@ type runner struct {
 
 	// These belong to the runner's goroutine.
 	feed          *feed.Feed
+	keeper        keeper
 	epoch         string
 	out           chan snapshot
 	droppedEvents int64
@@ -77,6 +78,7 @@ func (fs *Feeds) open(name string) *runner {
 	if dir := fs.cfg.RecordDir; dir != "" {
 		r.recorder = capture.NewRecorder(dir, name, r.report)
 	}
+	r.keeper = keeper{cfg: &fs.cfg, name: name, recorder: r.recorder}
 	r.reset()
 	fs.cfg.Log.Info("new feed", zap.String("feed", name))
 	fs.running.Go(r.work)
@@ -109,9 +111,15 @@ func (r *runner) warnings(now time.Time) (warnings []string) {
 	return warnings
 }
 
+func (r *runner) newFeed() *feed.Feed {
+	f := feed.New(r.name, r.feeds.rename)
+	f.Number = r.keeper.begin
+	return f
+}
+
 // reset gives the runner an empty feed.
 func (r *runner) reset() {
-	r.feed, r.droppedEvents = feed.New(r.name, r.feeds.cfg.Rename), 0
+	r.feed, r.droppedEvents = r.newFeed(), 0
 	r.epoch = state.Epoch(r.feeds.cfg.Epoch, r.name, int(r.feeds.restarts.Load()))
 	if r.recorder != nil {
 		r.feed.Record(r.recorder)
@@ -184,11 +192,14 @@ func (r *runner) work() {
 			batch[i] = task{}
 		}
 	}
+	_ = r.feeds.survive("closing feed "+r.name, func() {
+		// A frame that is still held belongs in the recording and the results too.
+		r.feed.Close()
+		r.keeper.close(r.feed)
+	})
 	if r.recorder == nil {
 		return
 	}
-	// A frame that is still held belongs in the recording too.
-	_ = r.feeds.survive("closing feed "+r.name, r.feed.Close)
 	if err := r.recorder.Close(); err != nil {
 		r.feeds.cfg.Log.Error("the end of the recording was lost", zap.String("feed", r.name), zap.Error(err))
 	}
@@ -204,7 +215,10 @@ func (r *runner) apply(in *feed.Input, reply ingest.Reply) {
 
 // take hands the feed an input that is new to it, live or after a wait on the disk.
 func (r *runner) take(in *feed.Input) (answer []byte) {
-	if r.feeds.survive("applying a datagram", func() { answer = r.feed.Apply(in) }) != nil {
+	if r.feeds.survive("applying a datagram", func() {
+		answer = r.feed.Apply(in)
+		r.keeper.saveEnded(r.feed)
+	}) != nil {
 		in.Refuse(frame.Problemf(frame.Panicked, "feed %q: a datagram hit a bug in racefeedd; the log has the details", r.name))
 	}
 	if r.churn.observe(r.feed.Run(), in.At) {
@@ -232,9 +246,11 @@ func (r *runner) tick(seq int64, now time.Time) {
 		s := snapshot{began: time.Now()}
 		if r.feeds.survive("taking a snapshot of feed "+r.name, func() {
 			s.message = r.feed.Snapshot(now, race.EventsLinger)
+			r.keeper.tend(r.feed, s.message.Race.Phase, now, false)
 		}) != nil {
 			// A state that cannot be shown is of no use. The next frames join the race afresh.
 			r.feeds.restarts.Add(1)
+			r.keeper.drop()
 			r.reset()
 			return
 		}
@@ -277,7 +293,10 @@ func (r *runner) visit(ctx context.Context, look func(*feed.Feed)) bool {
 	looked := make(chan bool, 1)
 	r.push(task{run: func() {
 		began := time.Now()
-		looked <- r.feeds.survive("answering a request about feed "+r.name, func() { look(r.feed) }) == nil
+		looked <- r.feeds.survive("answering a request about feed "+r.name, func() {
+			r.keeper.tend(r.feed, r.feed.Race().Phase, ingest.Now(), true)
+			look(r.feed)
+		}) == nil
 		time.AfterFunc(visitRest*time.Since(began), func() { <-r.visiting })
 	}})
 	select {

@@ -166,7 +166,7 @@ func (s *Series) Events() []state.Event {
 	if s.run == nil {
 		return []state.Event{}
 	}
-	return s.run.corrected(s.events.raisedAfter(time.Time{}, limits.Events+limits.LapEvents), s.run.table())
+	return s.run.corrected(s.events.raisedAfter(time.Time{}, limits.Events+limits.LapEvents), s.run.keptTable())
 }
 
 // DroppedEvents is how many events have been dropped at the limit.

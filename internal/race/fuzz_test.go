@@ -126,7 +126,7 @@ func FuzzRace(f *testing.F) {
 			}
 		}
 		g.Close()
-		g.Races()
+		g.Summary()
 		requireReplaysAlone(t, g, recording)
 		for _, racer := range g.Laps().Racers {
 			for _, lap := range racer.Laps {

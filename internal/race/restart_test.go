@@ -166,14 +166,15 @@ func TestTheLastTenTimedRacesKeepTheirResults(t *testing.T) {
 		}
 	}
 	g.drive(0, 100, always(`"race_id":"next"`), a)
-	var runs []int
-	for _, r := range g.Races() {
-		runs = append(runs, r.Run)
-	}
-	assert.Equal(t, []int{3, 4, 5, 6, 7, 8, 9, 10, 11, 13}, runs)
-	assert.Len(t, runs, limits.Races)
 	assert.Nil(t, g.Results(2))
 	assert.Equal(t, 10_003, val(g.Results(3).Results[0].FinishMs))
 	assert.Equal(t, "retired", g.Results(3).Results[1].Status)
 	assert.Equal(t, 13, g.Results(0).Race.Run)
+	var runs []int
+	for _, ended := range g.TakeEnded() {
+		runs = append(runs, ended.Results.Race.Run)
+	}
+	assert.Equal(t, []int{3, 4, 5, 6, 7, 8, 9, 10, 11, 13}, runs)
+	assert.Len(t, runs, limits.Races)
+	assert.Empty(t, g.TakeEnded())
 }

@@ -5,41 +5,77 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
-	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/standings"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
-// Races lists the last races in which anything was timed, oldest first.
-func (s *Series) Races() []state.Race {
-	races := []state.Race{}
-	for _, results := range s.archive {
-		races = append(races, results.Race)
-	}
-	if s.run != nil && s.run.timed() {
-		races = append(races, s.run.describe(s.run.field.Table(s.run.clock.now)))
-	}
-	return races[max(0, len(races)-limits.Races):]
+// TakeEnded returns the races that have ended since it was last called, oldest
+// first. It leaves out those in which nothing was timed.
+func (s *Series) TakeEnded() []*state.Summary {
+	ended := s.ended
+	s.ended = nil
+	return ended
 }
 
-// Results returns the classification of a run, or nil if it is not kept. Run 0
-// is the last race in which anything was timed, or failing that the present one.
+// Summary returns the present race as it stands, or nil if nothing in it has been timed.
+func (s *Series) Summary() *state.Summary {
+	if !s.Timed() {
+		return nil
+	}
+	r := s.run
+	return &state.Summary{
+		Results: r.results(), Laps: s.Laps(), Events: s.Events(),
+		Started: r.opening.Started, Heard: r.clock.arrived, EventsBefore: r.opening.EventsBefore,
+	}
+}
+
+// Timed reports whether anything in the present race has been timed.
+func (s *Series) Timed() bool { return s.run != nil && s.run.timed() }
+
+// KeepNames has the present race's results, laps and events go by these names,
+// whatever becomes of the roster. Nil undoes that.
+func (s *Series) KeepNames(names Rename) {
+	if s.run != nil {
+		s.run.opening.Names = names
+	}
+}
+
+// Race describes the present race as its results do.
+func (s *Series) Race() state.Race {
+	if s.run == nil {
+		return state.Race{Phase: state.PhaseWaiting}
+	}
+	return s.run.dated(s.run.field.Table(s.run.clock.now))
+}
+
+func (r *run) dated(table []*standings.Standing) state.Race {
+	race := r.describe(table)
+	if state.Dated(r.opening.Started) {
+		race.StartedAt = r.opening.Started.UTC().Truncate(time.Millisecond)
+	}
+	return race
+}
+
+// Results returns the classification of the present race, or of one that has
+// ended and not been taken, or else nil. Run 0 is the last of them in which
+// anything was timed, or failing that the present one.
 func (s *Series) Results(run int) *state.Results {
-	switch i := slices.IndexFunc(s.archive, func(r *state.Results) bool { return r.Race.Run == run }); {
+	switch i := slices.IndexFunc(s.ended, func(e *state.Summary) bool { return e.Results.Race.Run == run }); {
 	case s.run == nil:
 		return nil
 	case i >= 0:
-		return s.archive[i]
-	case run == 0 && len(s.archive) > 0 && !s.run.timed():
-		return s.archive[len(s.archive)-1]
-	case run == 0 || run == s.run.number:
+		return s.ended[i].Results
+	case run == 0 && len(s.ended) > 0 && !s.run.timed():
+		return s.ended[len(s.ended)-1].Results
+	case run == 0 || run == s.Run():
 		return s.run.results()
 	}
 	return nil
 }
 
 func (r *run) results() *state.Results {
-	t, grid := r.table(), r.grid()
-	results := &state.Results{Race: r.describe(t.rows), Results: make([]state.Result, len(t.rows))}
+	t, grid := r.keptTable(), r.grid()
+	results := &state.Results{Race: r.dated(t.rows), Results: make([]state.Result, len(t.rows))}
 	for i, st := range t.rows {
 		rc, class := r.byID[st.ID], &t.inClass[i]
 		best, _, _ := st.BestLap()
@@ -81,11 +117,10 @@ func (s *Series) Laps() *state.Laps {
 			}
 		}
 	}
-	table := r.field.Table(r.clock.now)
-	all := &state.Laps{Race: r.describe(table), Racers: make([]state.RacerLaps, len(table))}
-	for i, st := range table {
-		rc := r.byID[st.ID]
-		all.Racers[i] = state.RacerLaps{Identity: r.identity(rc), Laps: r.lapsOf(rc, firstAcross)}
+	t := r.keptTable()
+	all := &state.Laps{Race: r.dated(t.rows), Racers: make([]state.RacerLaps, len(t.rows))}
+	for i, st := range t.rows {
+		all.Racers[i] = state.RacerLaps{Identity: t.identities[i], Laps: r.lapsOf(r.byID[st.ID], firstAcross)}
 	}
 	return all
 }

@@ -13,7 +13,7 @@ import (
 // run is one race.
 type run struct {
 	series   *Series
-	number   int
+	opening  Opening
 	settings settings
 	clock    clock
 	start    start
@@ -44,9 +44,9 @@ func (r *run) momentAt(t time.Duration) moment {
 	return moment{t, r.clock.phase, r.start.started, r.field.Revision()}
 }
 
-func newRun(s *Series, number int, t time.Duration, at time.Time, regrid bool) *run {
+func newRun(s *Series, opening Opening, t time.Duration, at time.Time, regrid bool) *run {
 	r := &run{
-		series: s, number: number, byID: map[string]*racer{},
+		series: s, opening: opening, byID: map[string]*racer{},
 		settings: settings{Settings: s.memory.settings, sentAt: t},
 		clock:    clock{sent: t, now: t, arrived: at}, start: start{watchedSince: t},
 	}

@@ -5,6 +5,7 @@
 package race
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
@@ -20,9 +21,20 @@ const cameTwice = "the frame came twice; without seq, identical bytes within a s
 type Observer interface {
 	// Began comes before the first frame of a race is applied. Carry, if not
 	// nil, holds what is remembered from the race before.
-	Began(label string, carry *frame.Frame)
+	Began(label string, carry *frame.Frame) Opening
 	// Released comes when a held frame has been applied or dropped.
 	Released()
+}
+
+// Opening is what is known of a race from outside as it begins. Any of it may be zero.
+type Opening struct {
+	// Started is the arrival time of its first datagram.
+	Started time.Time
+	// Run is its number, in place of the next one.
+	Run int
+	// EventsBefore and Names make a race that is being rebuilt read as it did before.
+	EventsBefore int64
+	Names        Rename
 }
 
 // Series is the races of one feed, one after another.
@@ -33,8 +45,9 @@ type Series struct {
 	memory   memory
 	events   eventLog
 	run      *run
-	archive  []*state.Results
-	held     *held
+	// ended holds the last races in which anything was timed, until they are taken.
+	ended []*state.Summary
+	held  *held
 	// begun is the newest arrival when the present race began. A duplicate of a
 	// frame that had come by then may be of the race before.
 	begun time.Time
@@ -164,27 +177,27 @@ func (s *Series) take(f *frame.Frame, at time.Time, late bool) *state.Answer {
 }
 
 func (s *Series) begin(f *frame.Frame, at time.Time, regrid bool) {
-	number := 1
+	next := s.Run() + 1
 	var carry *frame.Frame
 	if s.run != nil {
-		number = s.run.number + 1
 		if s.run.timed() {
 			s.run.close()
-			s.archive = append(s.archive[max(0, len(s.archive)+1-limits.Races):], s.run.results())
+			s.ended = append(s.ended[max(0, len(s.ended)+1-limits.Races):], s.Summary())
 		}
 		carry = s.memory.carry(f.T, regrid)
 	}
+	opening := s.observer.Began(f.Track.Or(s.memory.settings.Track.Or(f.RaceID.Value())), carry)
+	opening.Run, opening.EventsBefore = cmp.Or(opening.Run, next), max(opening.EventsBefore, s.events.last)
 	s.events.clear()
-	s.begun = s.intake.heard
-	s.run, s.regridNext = newRun(s, number, f.T, at, regrid), false
-	s.observer.Began(f.Track.Or(s.memory.settings.Track.Or(f.RaceID.Value())), carry)
+	s.begun, s.events.last = s.intake.heard, opening.EventsBefore
+	s.run, s.regridNext = newRun(s, opening, f.T, at, regrid), false
 }
 
 // restart begins the present race again, because its first seconds showed the race before.
 func (s *Series) restart(f *frame.Frame, at time.Time) {
 	old := s.run
 	s.events.clear()
-	s.run = newRun(s, old.number, f.T, at, true)
+	s.run = newRun(s, old.opening, f.T, at, true)
 	s.run.start.restarted, s.run.start.watchedSince = true, min(old.start.watchedSince, atGoWithin-1)
 	s.run.configure()
 }
@@ -209,7 +222,7 @@ func (s *Series) Run() int {
 	if s.run == nil {
 		return 0
 	}
-	return s.run.number
+	return s.run.opening.Run
 }
 
 // Holding reports whether a frame is waiting to be confirmed.

@@ -46,7 +46,7 @@ func (s *Series) Fill(m *state.Message, eventsAfter time.Time) {
 func (r *run) describe(table []*standings.Standing) state.Race {
 	rules := r.field.Rules()
 	race := state.Race{
-		Run: r.number, ID: r.settings.id.Value(), Name: r.settings.Name.Value(), Kind: string(rules.Kind), Phase: r.shownPhase(table),
+		Run: r.opening.Run, ID: r.settings.id.Value(), Name: r.settings.Name.Value(), Kind: string(rules.Kind), Phase: r.shownPhase(table),
 		TMs: new(state.Ms(r.clock.now)), Laps: rules.Laps, DurationMs: state.Ms(rules.Duration),
 		Sectors: len(r.field.Course().Gates), Track: r.settings.Track.Value(),
 		TrackStatus: string(r.settings.TrackStatus.Value()), Focus: r.settings.Focus.Value(),

@@ -25,12 +25,22 @@ type inClass struct {
 	leader *standings.Standing
 }
 
-func (r *run) table() *table {
+func (r *run) table() *table { return r.tableWith(r.series.rename) }
+
+// keptTable is the table for results, which keep their names once the race is over.
+func (r *run) keptTable() *table {
+	if r.opening.Names != nil {
+		return r.tableWith(r.opening.Names)
+	}
+	return r.table()
+}
+
+func (r *run) tableWith(rename Rename) *table {
 	rows := r.field.Table(r.clock.now)
 	t := &table{rows: rows, identities: make([]state.Identity, len(rows)), inClass: make([]inClass, len(rows))}
 	var names []string
 	for i, s := range rows {
-		t.identities[i] = r.identity(r.byID[s.ID])
+		t.identities[i] = r.byID[s.ID].identity(rename)
 		if class := t.identities[i].Class; class != "" && !slices.Contains(names, class) {
 			names = append(names, class)
 		}
@@ -53,13 +63,13 @@ func (r *run) table() *table {
 	return t
 }
 
-func (r *run) identity(rc *racer) state.Identity {
+func (rc *racer) identity(rename Rename) state.Identity {
 	d := rc.display
 	id := state.Identity{
 		ID: rc.id, Name: d.Name.Or(rc.id), Code: d.Code.Value(), Number: d.Number.Value(),
 		Team: d.Team.Value(), Color: d.Color.Value(), Class: d.Class.Value(), Tyre: d.Tyre.Value(), Driver: d.Driver.Value(),
 	}
-	if rename := r.series.rename; rename != nil {
+	if rename != nil {
 		rename(&id)
 	}
 	return id
@@ -71,7 +81,7 @@ type classes map[*standings.Racer]string
 func (r *run) classes() classes {
 	all, first, several := classes{}, "", false
 	for _, rc := range r.racers {
-		if class := r.identity(rc).Class; class != "" && !rc.member.Outsider() {
+		if class := rc.identity(r.series.rename).Class; class != "" && !rc.member.Outsider() {
 			all[rc.member], several = class, several || (first != "" && class != first)
 			first = class
 		}

@@ -30,6 +30,12 @@ func newRecording(ctx context.Context, cfg PlayerConfig) *recording {
 	}
 }
 
+func (r *recording) passOnEnded(name string, f *feed.Feed) {
+	for _, summary := range f.TakeEnded() {
+		r.cfg.Ended(name, summary)
+	}
+}
+
 // pass is one reading of the recording, from its start or from a checkpoint.
 type pass struct {
 	*session
@@ -117,6 +123,9 @@ func (ps *pass) advance() (*tape.Item, *feed.Feed) {
 	item := ps.next
 	ps.next, ps.place = nil, place{items: ps.items + 1, work: ps.work + int64(item.Size()), last: item.Offset}
 	f, passedOver := ps.apply(item)
+	if f != nil {
+		ps.recording.passOnEnded(item.Feed, f)
+	}
 	if ps.recording.cfg.Source.Once {
 		// Nothing is searched for in a pipe, so it needs no marks.
 		ps.recording.index.take(ps.place, item, nil, passedOver)

@@ -37,6 +37,8 @@ type PlayerConfig struct {
 	// Epoch tells this start of the daemon from any other.
 	Epoch   string
 	Publish func(*state.Message)
+	// Ended is given each race that has ended, as often as it is played.
+	Ended func(feed string, race *state.Summary)
 	// Retire is told of a feed that is gone, as after a seek to before it began.
 	Retire func(name string)
 	// Followed names the feed that viewers get by default.
@@ -222,6 +224,7 @@ func (p *Player) publish(seq int64, linger time.Duration) {
 	for _, f := range p.pass.feeds.All() {
 		m := f.Snapshot(p.pass.start.Add(p.position), linger)
 		m.Epoch, m.Seq = state.Epoch(p.cfg.Epoch, m.Feed, p.generation), seq
+		p.recording.passOnEnded(m.Feed, f)
 		p.cfg.Publish(m)
 		p.shown = append(p.shown, m.Feed)
 	}

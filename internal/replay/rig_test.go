@@ -50,7 +50,7 @@ func laps(id string, arrival, from, to int, fields ...string) (lines string) {
 
 // everything is all that a viewer can learn of a feed.
 func everything(t *testing.T, f *feed.Feed, at time.Time) string {
-	text, err := state.Marshal([]any{f.Snapshot(at, race.EventsLinger), f.Laps(), f.Events(), f.Races(), f.Results(0)})
+	text, err := state.Marshal([]any{f.Snapshot(at, race.EventsLinger), f.Laps(), f.Events(), f.Results(0)})
 	require.NoError(t, err)
 	return string(text)
 }
@@ -81,6 +81,7 @@ func newRig(t *testing.T, file []byte) *rig {
 	var err error
 	r.Player, err = NewPlayer(t.Context(), PlayerConfig{
 		Options: Options{Note: func(*frame.Report) { r.noted.Add(1) }},
+		Ended:   func(string, *state.Summary) {},
 		Source: Source{Open: func() (io.ReadCloser, error) {
 			return io.NopCloser(countingReader{bytes.NewReader(file), &r.read}), nil
 		}},

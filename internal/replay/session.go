@@ -3,6 +3,7 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/state"
 	"github.com/racefeedd/racefeedd/internal/tape"
@@ -103,32 +105,33 @@ func (s *session) play(recording *tape.Tape, note func(*frame.Report), before fu
 // it, or with run 0 of the last in which anything was timed.
 func Results(recording *tape.Tape, opts Options, run int) (*state.Results, error) {
 	s := newSession(opts)
-	var results *state.Results
-	// A feed keeps only its last few races, so an early one is taken as it ends.
-	var current int
-	err := s.play(recording, opts.Note, func(time.Duration) error {
-		if s.followed != nil && s.followed.Run() != current {
-			if current = s.followed.Run(); run > 0 && current > run && results == nil {
-				results = s.followed.Results(run)
+	// timed has each feed's runs with times, and wanted the result that is asked for, or its last.
+	timed, wanted := map[*feed.Feed][]int{}, map[*feed.Feed]*state.Results{}
+	take := func(f *feed.Feed, r *state.Results) {
+		if timed[f] = append(timed[f], r.Race.Run); run == 0 || run == r.Race.Run {
+			wanted[f] = r
+		}
+	}
+	takeEnded := func(time.Duration) error {
+		if f := s.followed; f != nil {
+			for _, ended := range f.TakeEnded() {
+				take(f, ended.Results)
 			}
 		}
 		return nil
-	})
-	if err != nil {
+	}
+	if err := cmp.Or(s.play(recording, opts.Note, takeEnded), takeEnded(0)); err != nil {
 		return nil, err
 	}
-	if results == nil {
-		results = s.followed.Results(run)
+	f := s.followed
+	if f.Timed() {
+		take(f, f.Results(0))
 	}
-	switch {
-	case results != nil:
+	if results := cmp.Or(wanted[f], f.Results(run)); results != nil {
 		return results, nil
-	case s.followed.Run() == 0:
+	} else if f.Run() == 0 {
 		return nil, errors.New("the recording holds no race")
 	}
-	var runs []int
-	for _, r := range s.followed.Races() {
-		runs = append(runs, r.Run)
-	}
+	runs := timed[f][max(0, len(timed[f])-limits.Races):]
 	return nil, fmt.Errorf("nothing was timed in run %d; the last runs with times are %v", run, runs)
 }

@@ -19,6 +19,12 @@ const (
 	EventRewind      = "rewind"
 )
 
+// EventTypes lists them all.
+var EventTypes = []string{
+	EventRaceStart, EventLap, EventFastestLap, EventOvertake, EventLeadChange, EventPitIn, EventPitOut, EventPenalty,
+	EventSpin, EventTrackStatus, EventRetired, EventFinished, EventCollision, EventWarning, EventRewind,
+}
+
 // Event is something that happened in a race. N only rises within an epoch.
 type Event struct {
 	N    int64  `json:"n"`

@@ -58,6 +58,9 @@ type Race struct {
 	Focus       string      `json:"focus,omitempty"`
 	FastestLap  *FastestLap `json:"fastest_lap,omitempty"`
 	Weather     *Weather    `json:"weather,omitempty"`
+	// StartedAt and Abandoned are in results, laps and lists of races, and not in the state.
+	StartedAt time.Time `json:"started_at,omitzero"`
+	Abandoned bool      `json:"abandoned,omitempty"`
 }
 
 // Weather is the conditions at the track.

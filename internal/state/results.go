@@ -32,11 +32,15 @@ type Result struct {
 type Laps struct {
 	Race   Race        `json:"race"`
 	Racers []RacerLaps `json:"racers"`
+	// Cursor is there for a client that asks only for what is new.
+	Cursor string `json:"cursor,omitempty"`
 }
 
 // RacerLaps is one racer's laps. The last may still be in progress.
 type RacerLaps struct {
 	Identity
+	// Kept is how many laps of the answer before still hold. Laps follows them.
+	Kept int   `json:"kept,omitempty"`
 	Laps []Lap `json:"laps"`
 }
 
@@ -48,9 +52,14 @@ type Lap struct {
 	// TMs is the race clock at the line that ended the lap.
 	TMs *int64 `json:"t_ms,omitempty"`
 	// GapMs is the time behind the first racer to complete this lap.
-	GapMs     *int64     `json:"gap_ms,omitempty"`
-	Splits    []LapSplit `json:"splits"`
-	PenaltyMs int64      `json:"penalty_ms,omitempty"`
+	GapMs  *int64     `json:"gap_ms,omitempty"`
+	Splits []LapSplit `json:"splits"`
+	LapMarks
+}
+
+// LapMarks is what else is known of a lap. It can be compared, so it has no pointers.
+type LapMarks struct {
+	PenaltyMs int64 `json:"penalty_ms,omitempty"`
 	// Invalid marks a lap that sets no best.
 	Invalid bool `json:"invalid,omitempty"`
 }

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"time"
 	"unicode"
 )
 
@@ -79,13 +81,56 @@ var tableColumns = []column{
 	{"STATUS", func(r *Result) string { return r.Status }},
 }
 
+// Write writes the classification as json, csv or table.
+func (r *Results) Write(w io.Writer, format string) error {
+	switch format {
+	case "csv":
+		return r.WriteCSV(w)
+	case "table":
+		return r.WriteTable(w)
+	}
+	return WriteJSON(w, r)
+}
+
+// WriteJSON writes a value as one line.
+func WriteJSON(w io.Writer, v any) error {
+	text, err := Marshal(v)
+	if err == nil {
+		_, err = w.Write(append(text, '\n'))
+	}
+	return err
+}
+
+// outcome is a race's phase, unless it was abandoned.
+func (r *Race) outcome() string {
+	if r.Abandoned {
+		return "abandoned"
+	}
+	return r.Phase
+}
+
+// WriteRaces writes a list of races for a person to read, with their starts in a time zone.
+func WriteRaces(w io.Writer, races []ListedRace, zone *time.Location) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "FEED\tRUN\tSTARTED\tTRACK\tSESSION\tOUTCOME\tRECORDING")
+	for _, r := range races {
+		var started string
+		if !r.StartedAt.IsZero() {
+			started = r.StartedAt.In(zone).Format("2006-01-02 15:04")
+		}
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\t%s\t%s\n",
+			printable(r.Feed), r.Run, started, printable(r.Track), printable(cmp.Or(r.Name, r.Kind)), r.outcome(), printable(r.Recording))
+	}
+	return table.Flush()
+}
+
 // WriteTable writes the classification for a person to read, leaving out empty columns.
 func (r *Results) WriteTable(w io.Writer) error {
 	columns := slices.DeleteFunc(slices.Clone(tableColumns), func(c column) bool {
 		return !slices.ContainsFunc(r.Results, func(row Result) bool { return c.cell(&row) != "" })
 	})
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	title := fmt.Sprintf("%s, run %d, %s", r.Race.Kind, r.Race.Run, r.Race.Phase)
+	title := fmt.Sprintf("%s, run %d, %s", printable(cmp.Or(r.Race.Name, r.Race.Kind)), r.Race.Run, r.Race.outcome())
 	if r.Race.Track != "" {
 		title = printable(r.Race.Track) + ": " + title
 	}

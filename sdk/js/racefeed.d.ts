@@ -88,6 +88,10 @@ export interface Race {
   focus?: string;
   fastest_lap?: FastestLap;
   weather?: Weather;
+  /** In results, laps and lists of races only. RFC 3339. */
+  started_at?: string;
+  /** In results, laps and lists of races only: it ended with no finisher. */
+  abandoned?: boolean;
 }
 
 export interface Weather {

@@ -8,9 +8,10 @@ import { address, ask } from "../lib/daemon.js";
 /** @typedef {{laps: Map<string, Lap[]>, races: Race[]}} Archive */
 /** @typedef {{laps?: Archive["laps"], races: Race[], events?: RaceEvent[]}} News What is absent has not changed. */
 
-const SHORTEST_PAUSE_MS = 2000;
-/** A long race's laps are megabytes, so they are asked for less often. */
-const PAUSE_PER_LAP_MS = 2;
+const PAUSE_MS = 2000;
+
+/** @returns {{laps: Archive["laps"], events: RaceEvent[], lapsCursor: string, eventsCursor: string}} */
+const nothingKnown = () => ({ laps: new Map(), events: [], lapsCursor: "0", eventsCursor: "0" });
 
 /**
  * Keeps an archive up to date with a feed.
@@ -20,48 +21,56 @@ const PAUSE_PER_LAP_MS = 2;
 export function followArchive(feed, onChange) {
   /** @type {string | undefined} */
   let role;
-  let [wantLaps, wantEvents, busy, notBefore, run, phase] = [true, true, false, 0, "", ""];
+  let [wanted, busy, notBefore, run, phase] = [true, false, 0, "", ""];
+  /** All that the daemon has sent of this run. Its cursors let it leave that out next time. */
+  let known = nothingKnown();
   const runOf = (/** @type {State} */ state) => `${state.epoch}/${state.race.run}`;
 
   /** @param {State} state */
   async function refresh(state) {
     role ??= (await ask(address("healthz"))).data?.role;
     if (!role || role === "edge") return;
-    const get = async (/** @type {string} */ route) => (await ask(address(route, { feed: state.feed }))).data;
-    const withEvents = wantEvents;
-    wantLaps = wantEvents = false;
-    const [laps, races, events] = await Promise.all([get("v1/laps"), get("v1/races"), withEvents && get("v1/events")]);
-    const now = feed.state ?? state;
-    if (!laps || !races || events === undefined || runOf(now) !== runOf(state)) {
-      wantLaps = wantEvents = true;
+    const get = async (/** @type {string} */ route, query = {}) => (await ask(address(route, { feed: state.feed, ...query }))).data;
+    const before = known;
+    wanted = false;
+    const [laps, events, races] = await Promise.all([
+      get("v1/laps", { run: state.race.run, since: before.lapsCursor }),
+      get("v1/events", { run: state.race.run, since: before.eventsCursor }),
+      get("v1/races"),
+    ]);
+    if (before !== known) return;
+    if (!laps || !events || !races) {
+      wanted = true;
+      if (races) onChange({ races: races.races });
       return;
     }
+    /** @type {{id: string, kept?: number, laps: Lap[]}[]} */
+    const racers = laps.racers;
+    known = {
+      laps: new Map(racers.map(({ id, kept = 0, laps }) => [id, [...(before.laps.get(id) ?? []).slice(0, kept), ...laps]])),
+      events: [...before.events.slice(0, events.kept ?? 0), ...events.events],
+      lapsCursor: laps.cursor,
+      eventsCursor: events.cursor,
+    };
 
     // These routes are never delayed, so what this page has yet to reach is held back here.
-    const sameRun = laps.race.run === now.race.run;
-    const past = (/** @type {{t_ms?: number}} */ { t_ms = Infinity }) => sameRun && t_ms <= (now.race.t_ms ?? 0);
-    /** @type {{id: string, laps: Lap[]}[]} */
-    const racers = laps.racers;
-    notBefore = performance.now() + Math.max(SHORTEST_PAUSE_MS, PAUSE_PER_LAP_MS * racers.flatMap((racer) => racer.laps).length);
-    onChange({
-      laps: sameRun ? new Map(racers.map((racer) => [racer.id, racer.laps.filter(past)])) : undefined,
-      races: races.races,
-      events: withEvents ? events.events.filter(past) : undefined,
-    });
+    const clock = (feed.state ?? state).race.t_ms ?? 0;
+    const past = (/** @type {{t_ms?: number}} */ { t_ms = Infinity }) => t_ms <= clock;
+    onChange({ laps: new Map([...known.laps].map(([id, laps]) => [id, laps.filter(past)])), races: races.races, events: known.events.filter(past) });
   }
 
-  feed.on("event", ({ type }) => {
-    wantLaps ||= type === "lap" || type === "finished" || type === "rewind";
+  feed.on("event", () => {
+    wanted = true;
   });
   feed.on("connection", () => {
-    [wantLaps, wantEvents, role] = [true, true, undefined];
+    [wanted, role] = [true, undefined];
   });
   feed.on("state", (state) => {
-    if (runOf(state) !== run) [wantLaps, wantEvents, notBefore] = [true, true, 0];
-    wantLaps ||= state.race.phase !== phase;
+    if (runOf(state) !== run) [wanted, known, notBefore] = [true, nothingKnown(), 0];
+    wanted ||= state.race.phase !== phase;
     [run, phase] = [runOf(state), state.race.phase];
-    if (!wantLaps || busy || !state.race.run || performance.now() < notBefore) return;
-    [busy, notBefore] = [true, performance.now() + SHORTEST_PAUSE_MS];
+    if (!wanted || busy || !state.race.run || performance.now() < notBefore) return;
+    [busy, notBefore] = [true, performance.now() + PAUSE_MS];
     refresh(state).finally(() => (busy = false));
   });
 

@@ -55,6 +55,13 @@ export class EventLog {
     this.changed = true;
   }
 
+  /** @param {RaceEvent[]} events The daemon's list, oldest first. It corrects the events up to its last. */
+  replace(events) {
+    const last = events.at(-1)?.n ?? 0;
+    this.#events = this.#events.filter((event) => event.n > last);
+    this.add(events);
+  }
+
   /** @param {RaceEvent[]} events In any order, and perhaps known already. */
   add(events) {
     const byNumber = new Map([...this.#events, ...events].map((event) => [event.n, event]));

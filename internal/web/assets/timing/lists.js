@@ -40,14 +40,16 @@ const syncResults = keyedList(byId("results"), () => {
  * @param {string} feed
  */
 export function drawResults(races, feed) {
-  const newestFirst = [...races].sort((a, b) => (b.run ?? 0) - (a.run ?? 0));
+  const newestFirst = [...races].reverse();
   byId("results-panel").hidden = !races.length;
   syncResults(newestFirst.map((race) => String(race.run))).forEach(({ name, links }, i) => {
     const race = newestFirst[i];
-    setText(name, [`Run ${race.run}`, kindName(race), race.track, race.phase !== "finished" && "provisional"].filter(Boolean).join(" · "));
+    const outcome = race.abandoned ? "abandoned" : race.phase !== "finished" && "provisional";
+    setText(name, [`Run ${race.run}`, kindName(race), race.track, outcome].filter(Boolean).join(" · "));
     for (const { format, link } of links) {
       link.href = address("v1/results", { feed, run: race.run, format });
-      link.download = `results-run-${race.run}.${format}`;
+      // The daemon names the file.
+      link.download = "";
     }
   });
 }

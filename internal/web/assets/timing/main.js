@@ -72,9 +72,9 @@ function draw() {
   drawResults(archive.races, feed.state.feed);
 }
 
-const archivist = followArchive(feed, ({ laps = archive.laps, races, events = [] }) => {
+const archivist = followArchive(feed, ({ laps = archive.laps, races, events }) => {
   archive = { laps, races };
-  log.add(events);
+  if (events) log.replace(events);
   redraw();
 });
 

@@ -1,0 +1,166 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+const (
+	// smallAnswer is the size up to which an answer fits a socket's buffer, and is not worth compressing.
+	smallAnswer = 4 << 10
+	// readerBytes is about what one request holds while it is written to: its
+	// stack, its buffers, and an inflater if it does not take gzip.
+	readerBytes = 128 << 10
+)
+
+// answer is a response that any number of requests share.
+type answer struct {
+	contentType, disposition string
+	// body is gzipped if size, its length before that, is over smallAnswer.
+	body []byte
+	size int
+}
+
+func newAnswer(contentType string, text []byte) (*answer, error) {
+	a := &answer{contentType: contentType, body: text, size: len(text)}
+	if a.size <= smallAnswer {
+		return a, nil
+	}
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err := w.Write(text)
+	err = cmp.Or(err, w.Close())
+	a.body = bytes.Clone(packed.Bytes())
+	return a, err
+}
+
+func jsonAnswer(v any) (*answer, error) {
+	text, err := state.Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	return newAnswer("application/json", append(text, '\n'))
+}
+
+// refusal is an error with the status that fits it.
+type refusal struct {
+	status int
+	error
+}
+
+func refuse(status int, format string, args ...any) error {
+	return refusal{status, fmt.Errorf(format, args...)}
+}
+
+// failWith answers with an error. One that is no refusal may pass, so it is worth asking again.
+func failWith(w http.ResponseWriter, err error) {
+	status := http.StatusServiceUnavailable
+	if r, ok := errors.AsType[refusal](err); ok {
+		status = r.status
+	} else {
+		w.Header().Set("Retry-After", "2")
+	}
+	fail(w, status, "%v", err)
+}
+
+// readers bounds the memory that slow readers of large answers hold. Beyond the
+// limit, whoever has been reading for longest is cut off. The zero value is ready.
+type readers struct {
+	mu    sync.Mutex
+	all   []*reader
+	of    map[*answer]int
+	bytes int
+}
+
+type reader struct {
+	answer  *answer
+	control *http.ResponseController
+}
+
+// send writes an answer, or the error that came in its place.
+func (rs *readers) send(w http.ResponseWriter, r *http.Request, a *answer, err error) {
+	if err != nil {
+		failWith(w, err)
+		return
+	}
+	h := w.Header()
+	h.Set("Content-Type", a.contentType)
+	h.Set("Cache-Control", "no-store")
+	h.Set("X-Content-Type-Options", "nosniff")
+	h.Add("Vary", "Accept-Encoding")
+	if a.disposition != "" {
+		h.Set("Content-Disposition", a.disposition)
+	}
+	var body io.Reader = bytes.NewReader(a.body)
+	length := a.size
+	if a.size > smallAnswer {
+		defer rs.join(&reader{a, http.NewResponseController(w)})()
+		if takesGzip(r) {
+			length = len(a.body)
+			h.Set("Content-Encoding", "gzip")
+		} else if body, err = gzip.NewReader(body); err != nil {
+			failWith(w, err)
+			return
+		}
+	}
+	h.Set("Content-Length", strconv.Itoa(length))
+	// A client that has gone needs no telling.
+	_, _ = io.Copy(w, body)
+}
+
+func takesGzip(r *http.Request) bool {
+	for coding := range strings.SplitSeq(strings.ToLower(r.Header.Get("Accept-Encoding")), ",") {
+		if name, weight, weighted := strings.Cut(strings.ReplaceAll(coding, " ", ""), ";q="); name == "gzip" {
+			return !weighted || strings.Trim(weight, "0.") != ""
+		}
+	}
+	return false
+}
+
+func (rs *readers) join(r *reader) (leave func()) {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	if rs.of == nil {
+		rs.of = map[*answer]int{}
+	}
+	if rs.of[r.answer]++; rs.of[r.answer] == 1 {
+		rs.bytes += len(r.answer.body)
+	}
+	rs.all, rs.bytes = append(rs.all, r), rs.bytes+readerBytes
+	for rs.bytes > limits.AnswerBytes && len(rs.all) > 1 {
+		// A writer that cannot have deadlines, as in a test, never blocks.
+		_ = rs.all[0].control.SetWriteDeadline(time.Now())
+		rs.remove(rs.all[0])
+	}
+	return func() {
+		rs.mu.Lock()
+		defer rs.mu.Unlock()
+		rs.remove(r)
+	}
+}
+
+func (rs *readers) remove(r *reader) {
+	i := slices.Index(rs.all, r)
+	if i < 0 {
+		return
+	}
+	rs.all, rs.bytes = slices.Delete(rs.all, i, i+1), rs.bytes-readerBytes
+	if rs.of[r.answer]--; rs.of[r.answer] == 0 {
+		delete(rs.of, r.answer)
+		rs.bytes -= len(r.answer.body)
+	}
+}
