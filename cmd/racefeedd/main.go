@@ -29,7 +29,7 @@ func main() {
 	if err == nil {
 		return
 	}
-	fmt.Fprintln(os.Stderr, "racefeedd:", err)
+	fmt.Fprintln(os.Stderr, "racefeedd:", withoutPasswords(err, os.Args))
 	status := 1
 	if !errors.As(err, new(failure)) {
 		status = 2

@@ -42,7 +42,7 @@ func openRecording(path string) (*os.File, error) {
 
 // readThrough hands a whole recording to use, and tells standard error of its
 // progress and of what could not be used.
-func readThrough(ctx context.Context, path, feed, rosterPath string, use func(*tape.Tape, replay.Options) error) error {
+func readThrough(ctx context.Context, path, game, feed, rosterPath string, use func(*tape.Tape, replay.Options) error) error {
 	var names *roster.Roster
 	if rosterPath != "" {
 		var err error
@@ -62,7 +62,7 @@ func readThrough(ctx context.Context, path, feed, rosterPath string, use func(*t
 
 	notes := &fileNotes{path: path, counts: map[frame.Cause]int{}, unknown: map[string]bool{}}
 	defer notes.summarise()
-	recording, err := tape.New(newProgress(file), notes.warn)
+	recording, err := tape.NewOf(game, newProgress(file), notes.warn)
 	if err == nil {
 		err = use(recording, replay.Options{Feed: feed, Rename: names.Apply, Note: notes.note})
 	}

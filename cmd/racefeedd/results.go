@@ -11,12 +11,12 @@ import (
 )
 
 func newResults() *cobra.Command {
-	var format, feed, rosterPath string
+	var format, game, feed, rosterPath string
 	var run uint16
 	cmd := &cobra.Command{
 		Use: "results FILE", Short: "Print the classification of a recorded race", Args: oneFile,
 		RunE: work(func(cmd *cobra.Command, args []string) error {
-			return readThrough(cmd.Context(), args[0], feed, rosterPath, func(recording *tape.Tape, opts replay.Options) error {
+			return readThrough(cmd.Context(), args[0], game, feed, rosterPath, func(recording *tape.Tape, opts replay.Options) error {
 				results, err := replay.Results(recording, opts, int(run))
 				switch {
 				case err != nil:
@@ -36,5 +36,6 @@ func newResults() *cobra.Command {
 	cmd.Flags().Uint16Var(&run, "run", 0, "race `N` of the recording, from 1 (default: the last with any times)")
 	cmd.Flags().StringVar(&feed, "feed", "", feedHelp)
 	cmd.Flags().StringVar(&rosterPath, "roster", "", rosterHelp)
+	gameFlag(cmd.Flags(), &game)
 	return cmd
 }

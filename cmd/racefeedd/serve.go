@@ -19,14 +19,16 @@ const (
 
 type serveFlags struct {
 	viewerFlags
-	live daemon.Live
+	live    daemon.Live
+	connect []string
 }
 
 func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	flags.SortFlags = false
 	addressFlag(flags, &f.live.UDP, "udp", ingest.DefaultPort, "where games send: a port on this machine, or HOST:PORT")
+	connectFlag(flags, &f.connect)
 	listFlag(flags, &f.live.Policy.Also, "allow-from", "CIDR", ingest.ParseRange, "also take frames from these addresses")
-	listFlag(flags, &f.live.Forward, "forward", "ADDR", address(ingest.DefaultPort), "pass each datagram on to another app")
+	listFlag(flags, &f.live.Forward, "forward", "ADDR", address(ingest.DefaultPort), "pass each datagram on to another app or plugin")
 	flags.StringVar(&f.live.RecordDir, "record", "", "record each race in `DIR`, and recover from it after a crash")
 	flags.StringVar(&f.live.Roster, "roster", "", rosterHelp)
 	f.viewerFlags.declare(flags, publishHelp)
@@ -44,7 +46,10 @@ func newServe() *cobra.Command {
 	return cmd
 }
 
-func (f *serveFlags) serve(ctx context.Context, title string) error {
+func (f *serveFlags) serve(ctx context.Context, title string) (err error) {
+	if f.live.Connect, err = ingest.ParseTargets(f.connect); err != nil {
+		return usage{err}
+	}
 	// Naming an interface opens it to the LAN as --lan does; naming senders opens it to them alone.
 	live := &f.live
 	live.UDP = f.widen(live.UDP)
@@ -64,6 +69,9 @@ func sendingLines(source daemon.Source) [][2]string {
 	for _, addr := range udp.FromLAN() {
 		ip, _, _ := net.SplitHostPort(addr)
 		lines = append(lines, [2]string{"Type into the game", fmt.Sprintf("IP address %s, port %d", ip, udp.Port)})
+	}
+	for _, target := range live.Connect {
+		lines = append(lines, [2]string{"Connecting to", target.String()})
 	}
 	return lines
 }

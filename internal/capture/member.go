@@ -24,8 +24,6 @@ const (
 	feedField = "RF"
 )
 
-var loopback4 = netip.AddrFrom4([4]byte{127, 0, 0, 1})
-
 // memberWriter makes the gzip members of a recording. Each is valid until the
 // next is made.
 type memberWriter struct {
@@ -96,10 +94,10 @@ func (w *memberWriter) wrap(d frame.Datagram) error {
 		gopacket.NetworkLayer
 		gopacket.SerializableLayer
 	}
-	if src := from.Addr().AsSlice(); from.Addr().Is4() {
-		ip = &layers.IPv4{Version: 4, TTL: 64, Protocol: layers.IPProtocolUDP, SrcIP: src, DstIP: loopback4.AsSlice()}
+	if src, dst := from.Addr().AsSlice(), destination(from.Addr(), d.Game).AsSlice(); from.Addr().Is4() {
+		ip = &layers.IPv4{Version: 4, TTL: 64, Protocol: layers.IPProtocolUDP, SrcIP: src, DstIP: dst}
 	} else {
-		ip = &layers.IPv6{Version: 6, HopLimit: 64, NextHeader: layers.IPProtocolUDP, SrcIP: src, DstIP: netip.IPv6Loopback().AsSlice()}
+		ip = &layers.IPv6{Version: 6, HopLimit: 64, NextHeader: layers.IPProtocolUDP, SrcIP: src, DstIP: dst}
 	}
 	udp := &layers.UDP{SrcPort: layers.UDPPort(from.Port()), DstPort: recordedPort}
 	if err := udp.SetNetworkLayerForChecksum(ip); err != nil {

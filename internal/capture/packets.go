@@ -109,6 +109,7 @@ func decodeUDP(ip ipPacket) (rec record, ok bool) {
 		rec.From = from
 	}
 	rec.port = binary.BigEndian.Uint16(udp[2:])
+	rec.Game = gameOf(ip.dst, rec.port)
 	rec.Data = bytes.Clone(udp[udpHeaderBytes:length])
 	return rec, true
 }

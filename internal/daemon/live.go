@@ -20,12 +20,15 @@ type Live struct {
 	UDP     listen.Address
 	Policy  ingest.Policy
 	Forward []listen.Address
+	// Connect has the games that must be asked.
+	Connect []ingest.Target
 	// RecordDir and Roster may be empty.
 	RecordDir, Roster string
 	// Alongside, if not nil, runs with the daemon and is told where to send.
 	Alongside func(context.Context, listen.Address) error
 
 	feeds *loop.Feeds
+	calls *ingest.Calls
 	hear  func()
 	stop  func()
 }
@@ -61,6 +64,12 @@ func (l *Live) open(_ context.Context, d *daemon) error {
 			return fmt.Errorf("--record: %w", err)
 		}
 	}
+	o.calls, err = ingest.NewCalls(ingest.CallConfig{
+		Targets: l.Connect, Own: l.UDP, Forward: forwarders, Deliver: l.feeds.Deliver, Note: o.monitor.Note, Log: d.Log,
+	})
+	if l.calls = o.calls; err != nil {
+		return err
+	}
 	o.visit, o.live, o.listening = l.feeds.Visit, l.feeds, append(l.UDP.FromLAN(), l.UDP.Dial())
 	d.metrics.WatchLosses(l.feeds, forwarders.Dropped)
 	l.hear = func() {
@@ -82,6 +91,9 @@ func (l *Live) run(ctx context.Context) error {
 	var hearing sync.WaitGroup
 	defer hearing.Wait()
 	defer l.stop()
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	hearing.Go(func() { l.calls.Run(ctx) })
 	if hearing.Go(l.hear); l.Alongside != nil {
 		return l.Alongside(ctx, l.UDP)
 	}

@@ -18,9 +18,10 @@ import (
 type origin struct {
 	visit   func(ctx context.Context, name string, look func(*feed.Feed)) bool
 	monitor *ingest.Monitor
-	// roster may be nil, and live is in a replay.
+	// roster may be nil, and live and calls are in a replay.
 	roster    *roster.Watcher
 	live      *loop.Feeds
+	calls     *ingest.Calls
 	listening []string
 }
 
@@ -75,6 +76,12 @@ func (o *origin) Ingest() state.Ingest {
 	}
 	if o.live == nil {
 		return status
+	}
+	status.Connections = o.calls.Status(ingest.Now())
+	for _, c := range status.Connections {
+		if c.Problem != "" {
+			status.Warnings = append(status.Warnings, c.Problem)
+		}
 	}
 	status.Recordings = o.live.Recordings()
 	for _, r := range status.Recordings {

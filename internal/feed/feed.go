@@ -141,7 +141,7 @@ func (o observer) Began(label string, carry *frame.Frame) {
 		}
 	}
 	for _, data := range opening {
-		o.journal.Append(frame.Datagram{At: first.At, From: first.From, Data: data})
+		o.journal.Append(frame.Datagram{At: first.At, From: first.From, Game: first.Game, Data: data})
 	}
 }
 

@@ -10,7 +10,8 @@ import (
 
 // Game is one wire protocol.
 type Game struct {
-	// Name begins the names of its feeds.
+	// Name begins the names of its feeds. That of a game which must be asked is
+	// kept in recordings, and so has at most three small letters or digits.
 	Name string
 	// Parse checks a datagram. Format is empty if it is not this game's.
 	// Otherwise there is either a packet, for the Translator, or a problem.
@@ -38,6 +39,14 @@ type Call struct {
 	// Keep, unless nil, returns what of a datagram may be used and recorded, or
 	// nil for none of it. It must not change the datagram.
 	Keep func(data []byte) []byte
+}
+
+// Kept applies Keep, if there is one.
+func (c *Call) Kept(data []byte) []byte {
+	if c.Keep == nil {
+		return data
+	}
+	return c.Keep(data)
 }
 
 // Caller is our side of a conversation with a game. It runs live only, and the

@@ -15,8 +15,24 @@ import (
 // receiver is one target of --forward.
 type receiver struct {
 	socket  *net.UDPConn
-	queue   chan []byte
+	to      netip.AddrPort
+	queue   chan outgoing
 	dropped atomic.Uint64
+}
+
+// outgoing is a datagram that waits to be passed on.
+type outgoing struct {
+	data []byte
+	// via, if not nil, is the socket to send it from, so that a plugin's requests come back there.
+	via *callSocket
+}
+
+func (r *receiver) send(o outgoing) bool {
+	if o.via != nil {
+		return o.via.send(o.data, r.to)
+	}
+	_, err := r.socket.WriteToUDPAddrPort(o.data, r.to)
+	return err == nil
 }
 
 // Forwarders pass datagrams on untouched, for games that send to one receiver
@@ -46,11 +62,11 @@ func Forward(targets []listen.Address, own listen.Address) (*Forwarders, error) 
 			fs.Close()
 			return nil, fmt.Errorf("--forward %s: %w", target.Dial(), err)
 		}
-		f := &receiver{socket: socket, queue: make(chan []byte, limits.ForwardQueue)}
+		f := &receiver{socket: socket, to: unmap(to.AddrPort()), queue: make(chan outgoing, limits.ForwardQueue)}
 		fs.each = append(fs.each, f)
 		fs.running.Go(func() {
-			for data := range f.queue {
-				if _, err := socket.WriteToUDP(data, to); err != nil {
+			for o := range f.queue {
+				if !f.send(o) {
 					f.dropped.Add(1)
 				}
 			}
@@ -76,14 +92,23 @@ func reaches(to netip.AddrPort, own listen.Address) bool {
 }
 
 // Send queues a datagram for every receiver.
-func (fs *Forwarders) Send(data []byte) {
+func (fs *Forwarders) Send(data []byte) { fs.enqueue(outgoing{data: data}) }
+
+func (fs *Forwarders) enqueue(o outgoing) {
 	for _, f := range fs.each {
 		select {
-		case f.queue <- data:
+		case f.queue <- o:
 		default:
 			f.dropped.Add(1)
 		}
 	}
+}
+
+func (fs *Forwarders) targets() (all []netip.AddrPort) {
+	for _, f := range fs.each {
+		all = append(all, f.to)
+	}
+	return all
 }
 
 // Dropped counts the copies that could not be sent.

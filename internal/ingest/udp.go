@@ -1,5 +1,6 @@
 // Package ingest is the daemon's UDP side: the socket, who may send to it,
-// forwarding, and the account of what was sent. Its sub-packages decode.
+// the calls to games that must be asked, forwarding, and the account of what was
+// sent. Its sub-packages decode.
 package ingest
 
 import (
@@ -8,6 +9,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"os"
 	"sync"
 	"time"
 
@@ -56,10 +58,7 @@ func Listen(addr listen.Address) (*Listener, error) {
 		return nil, fmt.Errorf("cannot listen on UDP port %d, as set by --udp: %w", addr.Port, err)
 	}
 	for _, socket := range sockets {
-		// macOS refuses a size over its limit, where Linux quietly grants less.
-		for size := receiveBuffer; size > limits.Datagram && socket.SetReadBuffer(size) != nil; {
-			size /= 2
-		}
+		enlargeBuffer(socket)
 	}
 	return &Listener{Address: bound, sockets: sockets}, nil
 }
@@ -72,22 +71,33 @@ func (l *Listener) Serve(deliver func(frame.Datagram, Reply)) {
 			// An answer that cannot be sent is no different from one that is lost.
 			_, _ = socket.WriteToUDPAddrPort(data, to)
 		}
-		readers.Go(func() {
-			buffer := make([]byte, limits.Datagram)
-			for {
-				n, from, err := socket.ReadFromUDPAddrPort(buffer)
-				if errors.Is(err, net.ErrClosed) {
-					return
-				}
-				// Windows reports an answer that nobody took as an error of the next read.
-				if err == nil {
-					from = netip.AddrPortFrom(from.Addr().Unmap(), from.Port())
-					deliver(frame.Datagram{At: Now(), From: from, Data: bytes.Clone(buffer[:n])}, reply)
-				}
-			}
-		})
+		readers.Go(func() { read(socket, func(d frame.Datagram) { deliver(d, reply) }) })
 	}
 	readers.Wait()
+}
+
+// read hands on a socket's datagrams until it is closed or its deadline passes.
+func read(socket *net.UDPConn, take func(frame.Datagram)) {
+	buffer := make([]byte, limits.Datagram)
+	for {
+		n, from, err := socket.ReadFromUDPAddrPort(buffer)
+		if errors.Is(err, net.ErrClosed) || errors.Is(err, os.ErrDeadlineExceeded) {
+			return
+		}
+		// Windows reports a datagram of ours that nobody took as an error of the next read.
+		if err == nil {
+			take(frame.Datagram{At: Now(), From: unmap(from), Data: bytes.Clone(buffer[:n])})
+		}
+	}
+}
+
+func unmap(a netip.AddrPort) netip.AddrPort { return netip.AddrPortFrom(a.Addr().Unmap(), a.Port()) }
+
+func enlargeBuffer(socket *net.UDPConn) {
+	// macOS refuses a size over its limit, where Linux quietly grants less.
+	for size := receiveBuffer; size > limits.Datagram && socket.SetReadBuffer(size) != nil; {
+		size /= 2
+	}
 }
 
 // Close ends Serve.

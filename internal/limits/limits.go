@@ -73,6 +73,13 @@ const (
 	ReadAhead = 256
 	// ForwardQueue is the most datagrams that wait for one target of --forward.
 	ForwardQueue = 2048
+	// Connections is the most games named by --connect, and Password the most bytes in the password of one.
+	Connections = Feeds
+	Password    = 256
+	// LookUp is how long DNS has to find such a game's host. It is asked again
+	// every LookUpEvery while the game is silent.
+	LookUp      = 10 * time.Second
+	LookUpEvery = 3 * time.Second
 	// Feeds is the most feeds at once.
 	Feeds = 64
 	// FeedIdle is how long a silent feed is safe from expiry. After it, the

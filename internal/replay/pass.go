@@ -23,8 +23,10 @@ type recording struct {
 }
 
 func newRecording(ctx context.Context, cfg PlayerConfig) *recording {
+	reel := tape.NewReel(cfg.Source.Open, cfg.Warn)
+	reel.Game = cfg.Game
 	return &recording{
-		ctx: ctx, cfg: cfg, reel: tape.NewReel(cfg.Source.Open, cfg.Warn),
+		ctx: ctx, cfg: cfg, reel: reel,
 		checkpoints: checkpoints{budget: limits.CheckpointBytes},
 		index:       index{note: cfg.Note, room: limits.Marks, feeds: map[string]*feedMarks{}},
 	}
@@ -65,7 +67,7 @@ func (r *recording) read(ctx context.Context, from int64) (*tape.Stream, error) 
 		return nil, err
 	}
 	// Even telling the format may have to wait for a pipe.
-	return tape.ReadAhead(ctx, file, func() (*tape.Tape, error) { return tape.New(file, r.cfg.Warn) }), nil
+	return tape.ReadAhead(ctx, file, func() (*tape.Tape, error) { return tape.NewOf(r.cfg.Game, file, r.cfg.Warn) }), nil
 }
 
 // approach returns the pass that has least to play to reach a target. That is

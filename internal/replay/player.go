@@ -31,9 +31,11 @@ type Source struct {
 type PlayerConfig struct {
 	Options
 	Source Source
-	Speed  float64
-	From   time.Duration
-	Loop   bool
+	// Game is as for tape.NewOf.
+	Game  string
+	Speed float64
+	From  time.Duration
+	Loop  bool
 	// Epoch tells this start of the daemon from any other.
 	Epoch   string
 	Publish func(*state.Message)

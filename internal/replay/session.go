@@ -76,7 +76,7 @@ func (s *session) empty() error {
 	case s.other != "":
 		return fmt.Errorf("the recording has no feed %q; it has %q", s.only, s.other)
 	}
-	return errors.New("the recording holds no usable frame")
+	return errors.New("the recording holds no usable frame; if it is a capture of a game that must be asked, from unusual ports, name the game with --game")
 }
 
 // play applies a whole tape, calling before with each item's offset first.

@@ -53,7 +53,22 @@ type Ingest struct {
 	// Warnings are what is wrong right now, in words.
 	Warnings       []string        `json:"warnings"`
 	Recordings     []Recording     `json:"recordings,omitempty"`
+	Connections    []Connection    `json:"connections,omitempty"`
 	RefusedOrigins []RefusedOrigin `json:"refused_origins"`
+}
+
+// Connection is the conversation with a game that must be asked.
+type Connection struct {
+	Game  string `json:"game"`
+	Title string `json:"title"`
+	// Addr is the game's host and port as they were named, and Local our own socket once it is open.
+	Addr  string `json:"addr"`
+	Local string `json:"local,omitempty"`
+	// Feed is absent until the host has been found, and AgoMs until the game has been heard.
+	Feed  string `json:"feed,omitempty"`
+	AgoMs *int64 `json:"ago_ms,omitempty"`
+	// Problem says what is wrong now, and what to change.
+	Problem string `json:"problem,omitempty"`
 }
 
 // Sender is one socket that has sent datagrams.

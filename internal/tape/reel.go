@@ -16,6 +16,9 @@ import (
 // Reel is a recording that can be read from any item on, any number of times
 // and by several readers at once. Items are numbered from 0.
 type Reel struct {
+	// Game is as for NewOf. Set it before any reading.
+	Game string
+
 	open       func() (io.ReadCloser, error)
 	warn       func(string)
 	spool      *spool
@@ -150,7 +153,7 @@ func (r *Reel) openTape() (*Tape, io.Closer, error) {
 	}
 	// Every reading meets the same warnings in the same order, so a count tells which are new.
 	met := 0
-	t, err := New(file, func(text string) {
+	t, err := NewOf(r.Game, file, func(text string) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if met++; met > r.warned {

@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/capture"
 	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/game/games"
 	"github.com/racefeedd/racefeedd/internal/ingest/native"
 )
 
@@ -30,6 +32,7 @@ type Tape struct {
 	// listening holds the ports that frames were sent to. What comes from one of
 	// them is a guard's answer, which would pass for a frame.
 	listening map[uint16]bool
+	asked     askedGames
 }
 
 // New recognises a recording's format. warn is told of damage to the file.
@@ -38,7 +41,20 @@ func New(r io.Reader, warn func(string)) (*Tape, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Tape{reader: reader, listening: map[uint16]bool{}}, nil
+	return &Tape{reader: reader, listening: map[uint16]bool{}, asked: askedGames{all: games.Asked(), sockets: map[netip.AddrPort]bool{}}}, nil
+}
+
+// NewOf is New for another tool's capture of a game that must be asked, from
+// any port. Without a game's name it is New.
+func NewOf(game string, r io.Reader, warn func(string)) (*Tape, error) {
+	t, err := New(r, warn)
+	if err != nil || game == "" {
+		return t, err
+	}
+	if t.asked.named = games.FindAsked(game); !t.reader.IsCapture() {
+		return nil, errors.New("--game is for a pcap or pcapng capture, and this is JSON Lines; leave it out")
+	}
+	return t, nil
 }
 
 // Next returns the next item, or io.EOF.
@@ -51,8 +67,8 @@ func (t *Tape) Next() (*Item, error) {
 			}
 			return nil, err
 		}
-		in := t.parser.Parse(d)
-		if t.reader.IsCapture() && t.isOtherTraffic(&in) {
+		in, ok := t.parse(d)
+		if !ok {
 			continue
 		}
 		if !t.first.Has() {
@@ -61,6 +77,26 @@ func (t *Tape) Next() (*Item, error) {
 		in.Where = t.reader.Where()
 		return &Item{in, d.At.Sub(t.first.Value())}, nil
 	}
+}
+
+// parse reports false for a datagram that is to be passed over.
+func (t *Tape) parse(d frame.Datagram) (feed.Input, bool) {
+	switch {
+	case d.Game != "" || !t.reader.IsCapture():
+		return t.parser.Parse(d), true
+	case t.asked.named != nil:
+		return t.asked.parse(&t.parser, t.asked.named, d)
+	}
+	in := t.parser.Parse(d)
+	// A game that sends unasked may happen to use another's customary port.
+	if port := t.reader.Port(); in.Refused && !t.listening[port] && !bytes.Contains(d.Data, []byte(`"t_ms"`)) {
+		if g := t.asked.from(d.From.Port()); g != nil {
+			return t.asked.parse(&t.parser, g, d)
+		} else if t.asked.from(port) != nil {
+			return in, false
+		}
+	}
+	return in, !t.isOtherTraffic(&in)
 }
 
 func (t *Tape) isOtherTraffic(in *feed.Input) bool {

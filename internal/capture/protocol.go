@@ -1,0 +1,44 @@
+package capture
+
+import (
+	"net/netip"
+	"strings"
+)
+
+// A game that must be asked cannot be told by its bytes, so each recorded packet
+// spells the game's name in its destination address: "acc" is 127.97.99.99, or
+// 100::7f61:6363 for an IPv6 sender. The file stays an ordinary pcap, and keeps
+// its protocol when it is unpacked, cut or merged with another.
+const (
+	// GameNameBytes is the longest name that fits.
+	GameNameBytes = 3
+	nameLetters   = "abcdefghijklmnopqrstuvwxyz0123456789"
+)
+
+// destination is where a datagram appears to have been sent.
+func destination(from netip.Addr, game string) netip.Addr {
+	switch {
+	case game == "" && from.Is4():
+		return netip.AddrFrom4([4]byte{127, 0, 0, 1})
+	case game == "":
+		return netip.IPv6Loopback()
+	}
+	address := [16]byte{0: 1, 12: 127}
+	if copy(address[13:], game); from.Is4() {
+		return netip.AddrFrom4([4]byte(address[12:]))
+	}
+	return netip.AddrFrom16(address)
+}
+
+// gameOf reads back what destination wrote. It is empty for any other address.
+func gameOf(to netip.Addr, port uint16) string {
+	address := to.As16()
+	if port != recordedPort || address[13] < 'a' {
+		return ""
+	}
+	game := strings.TrimRight(string(address[13:]), "\x00")
+	if strings.Trim(game, nameLetters) != "" || destination(to, game) != to {
+		return ""
+	}
+	return game
+}

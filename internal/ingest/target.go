@@ -1,0 +1,148 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/racefeedd/racefeedd/internal/game"
+	"github.com/racefeedd/racefeedd/internal/game/games"
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/listen"
+)
+
+// Target is a game that must be asked, as named by --connect.
+type Target struct {
+	Game *game.Game
+	Host string
+	Port uint16
+	// Listen is our port. With 0 the system picks one.
+	Listen   uint16
+	password string
+}
+
+// String leaves the password out.
+func (t Target) String() string { return t.Game.Name + "://" + t.hostPort() }
+
+func (t Target) hostPort() string { return net.JoinHostPort(t.Host, strconv.Itoa(int(t.Port))) }
+
+// Form shows how a game's address is written.
+func Form(g *game.Game) string {
+	form := g.Name + "://"
+	if g.Call.TakesPassword {
+		form += ":PASSWORD@"
+	}
+	if form += "HOST:PORT"; g.Call.ListenPort != 0 {
+		form += "?listen=PORT"
+	}
+	return form
+}
+
+// Forms lists every game's Form.
+func Forms() string {
+	var forms []string
+	for _, g := range games.Asked() {
+		forms = append(forms, Form(g))
+	}
+	return strings.Join(forms, " or ")
+}
+
+var (
+	// nextTarget finds where a list goes on. Any other comma may be part of a password.
+	nextTarget = regexp.MustCompile(`[,\s]+(\w+://)`)
+	hostName   = regexp.MustCompile(`^[\w-][\w.-]{0,252}$`)
+)
+
+// ParseTargets reads the values of --connect, each of which may be a list. An
+// error quotes nothing of them, since any part of a mistyped one may be the password.
+func ParseTargets(values []string) ([]Target, error) {
+	var texts []string
+	for _, value := range values {
+		texts = append(texts, strings.Split(nextTarget.ReplaceAllString(strings.TrimSpace(value), "\x00$1"), "\x00")...)
+	}
+	if len(texts) > limits.Connections {
+		return nil, fmt.Errorf("--connect names %d games; the limit is %d", len(texts), limits.Connections)
+	}
+	var targets []Target
+	for i, text := range texts {
+		t, err := parseTarget(text)
+		for _, earlier := range targets {
+			if err == nil && earlier.hostPort() == t.hostPort() {
+				err = errors.New("it has the host and port of an earlier one; name each game once")
+			}
+		}
+		if err != nil && len(texts) > 1 {
+			return nil, fmt.Errorf("--connect, address %d of %d: %w", i+1, len(texts), err)
+		} else if err != nil {
+			return nil, fmt.Errorf("--connect: %w", err)
+		}
+		targets = append(targets, t)
+	}
+	return targets, nil
+}
+
+// parseTarget does not use url.Parse, which would cut a password at a / ? or #
+// and quote it in its errors.
+func parseTarget(text string) (t Target, err error) {
+	scheme, rest, ok := strings.Cut(text, "://")
+	if t.Game = games.FindAsked(strings.ToLower(scheme)); !ok || t.Game == nil {
+		return t, fmt.Errorf("it does not begin with the name of a game that must be asked; use %s", Forms())
+	}
+	call := t.Game.Call
+	wrong := func(what string) (Target, error) { return Target{}, fmt.Errorf("%s; use %s", what, Form(t.Game)) }
+	if at := strings.LastIndex(rest, "@"); at >= 0 {
+		if !call.TakesPassword {
+			return wrong(call.Title + " takes no password")
+		}
+		if t.password, rest = passwordIn(rest[:at]), rest[at+1:]; len(t.password) > limits.Password {
+			return wrong(fmt.Sprintf("the password is over the limit of %d bytes", limits.Password))
+		}
+	}
+	rest, query, _ := strings.Cut(rest, "?")
+	address, err := listen.Parse(strings.TrimSuffix(rest, "/"), call.Port)
+	ip, notIP := netip.ParseAddr(address.Host)
+	switch {
+	case err != nil || address.Port == 0:
+		return wrong("the host or the port is wrong; a port is a number from 1 to 65535")
+	case address.Host == "" || address.Wildcard():
+		return wrong("the host is missing; it is the game's machine, or 127.0.0.1 for this one")
+	case ip.IsMulticast() || (notIP != nil && !hostName.MatchString(address.Host)):
+		return wrong("the host is not one machine's name or address")
+	}
+	t.Host, t.Port, t.Listen = strings.ToLower(address.Host), address.Port, call.ListenPort
+	if notIP == nil {
+		t.Host = ip.Unmap().String()
+	}
+	if query != "" {
+		number, known := strings.CutPrefix(query, "listen=")
+		if !known || call.ListenPort == 0 {
+			return wrong("it has an unknown option after the ?")
+		}
+		port, err := strconv.ParseUint(number, 10, 16)
+		if err != nil {
+			return wrong("listen is not a port number")
+		}
+		t.Listen = uint16(port)
+	}
+	if t.Listen == t.Port && address.Loopback() {
+		return wrong("the game's port and the listen port are the same, on one machine")
+	}
+	return t, nil
+}
+
+// passwordIn takes the text before the @. It undoes percent-encoding, unless the
+// text cannot be that and so was typed as it is.
+func passwordIn(userinfo string) string {
+	if _, password, ok := strings.Cut(userinfo, ":"); ok {
+		userinfo = password
+	}
+	if decoded, err := url.PathUnescape(userinfo); err == nil {
+		return decoded
+	}
+	return userinfo
+}
