@@ -1,38 +1,22 @@
 package gamekit
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racefeedd/racefeedd/internal/capture"
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/state"
 	"github.com/racefeedd/racefeedd/tests/harness"
 )
-
-// Send sends as fast as the daemon takes them, so that its socket drops none.
-func Send(d *harness.Daemon, packets []frame.Datagram) {
-	sent := harness.JSON[state.Ingest](d, "/v1/ingest").Datagrams
-	for batch := range slices.Chunk(packets, 48) {
-		for _, p := range batch {
-			d.Send(string(p.Data))
-		}
-		// The first few looks are made at once, since there are hundreds of batches.
-		sent += uint64(len(batch))
-		taken := func(i state.Ingest) bool { return i.Datagrams == sent }
-		for tries := 0; tries < 5 && !taken(harness.JSON[state.Ingest](d, "/v1/ingest")); {
-			tries++
-		}
-		harness.Await(d, "/v1/ingest", taken)
-	}
-}
 
 // finished waits until a daemon's race is over, and returns its result.
 func finished(d *harness.Daemon, run int) state.Results {
@@ -55,11 +39,11 @@ func liveEqualsRecordings(t *testing.T, sessions []Session) {
 	if runtime.GOOS == "windows" {
 		t.Skip("skipped: a test cannot interrupt a process on Windows")
 	}
-	dir := t.TempDir()
-	d := harness.Options{Plain: true}.Start(t, "serve", "--record", dir)
+	dir, server := t.TempDir(), NewServer(t, sessions[0].Packets[0].Game)
+	d := server.Serve("--record", dir)
 	var live []state.Results
 	for i, s := range sessions {
-		Send(d, s.Packets)
+		server.Send(d, s.Packets)
 		live = append(live, finished(d, i+1))
 		s.Check(t, live[i])
 	}
@@ -74,21 +58,40 @@ func liveEqualsRecordings(t *testing.T, sessions []Session) {
 
 func recoversFromAKill(t *testing.T, sessions []Session) {
 	dir, s := t.TempDir(), sessions[len(sessions)-1]
-	half := len(s.Packets) / 2
-	d := harness.Options{Plain: true}.Start(t, "serve", "--record", dir)
-	Send(d, s.Packets[:half])
-	clock := *resultOf(t, s.Packets[:half]).Race.TMs
+	half, server := len(s.Packets)/2, NewServer(t, s.Packets[0].Game)
+	d := server.Serve("--record", dir)
+	server.Send(d, s.Packets[:half])
+	_, journal := playOn(s.Packets[:half])
+	written := (*journal)[len(*journal)-1]
 	harness.Until(t, "the recording has caught up", func() bool {
 		files := recordingsIn(t, dir)
-		if len(files) != 1 {
-			return false
-		}
-		recorded, ok := resultOfFile(t, files[0])
-		return ok && *recorded.Race.TMs == clock
+		return len(files) == 1 && copiesIn(datagramsIn(files[0]), written[len(written)-1]) >= copiesIn(written, written[len(written)-1])
 	})
 	d.Stop(os.Kill)
 
-	d = harness.Options{Plain: true}.Start(t, "serve", "--record", dir)
-	Send(d, s.Packets[half:])
+	d = server.Serve("--record", dir)
+	server.Send(d, s.Packets[half:])
 	s.Check(t, finished(d, 1))
+}
+
+// datagramsIn returns as much as can be read of a file that is being written.
+func datagramsIn(path string) (all []frame.Datagram) {
+	content, _ := os.ReadFile(path)
+	reader, err := capture.NewReader(bytes.NewReader(content), nil, nil)
+	for err == nil {
+		var d frame.Datagram
+		if d, err = reader.Next(); err == nil {
+			all = append(all, d)
+		}
+	}
+	return all
+}
+
+func copiesIn(all []frame.Datagram, one frame.Datagram) (n int) {
+	for _, d := range all {
+		if bytes.Equal(d.Data, one.Data) {
+			n++
+		}
+	}
+	return n
 }

@@ -14,12 +14,14 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/game/games"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
 // Session is one race, qualifying or practice, from its start to its result.
 type Session struct {
-	// Packets have their arrival times.
+	// Packets have their arrival times. Those of a game that must be asked are the
+	// game's side only, and have its name as their Game.
 	Packets []frame.Datagram
 	// Check compares a result with the game's own.
 	Check func(*testing.T, state.Results)
@@ -51,17 +53,28 @@ func (r *recordings) Append(d frame.Datagram) { (*r)[len(*r)-1] = append((*r)[le
 
 // play runs packets through a feed, with no daemon around it.
 func play(packets []frame.Datagram) (*feed.Feed, recordings) {
+	f, files := playOn(packets)
+	f.Close()
+	return f, *files
+}
+
+// playOn is play, with more to come.
+func playOn(packets []frame.Datagram) (*feed.Feed, *recordings) {
 	var parser feed.Parser
 	var files recordings
 	f := feed.New("kit", nil)
 	f.Record(&files)
 	for _, d := range packets {
+		if g := games.FindAsked(d.Game); g != nil {
+			if d.Data = g.Call.Kept(d.Data); d.Data == nil {
+				continue
+			}
+		}
 		if in := parser.Parse(d); !in.Refused {
 			f.Apply(&in)
 		}
 	}
-	f.Close()
-	return f, files
+	return f, &files
 }
 
 func resultOf(t *testing.T, packets []frame.Datagram) state.Results {

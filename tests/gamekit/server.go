@@ -1,0 +1,91 @@
+package gamekit
+
+import (
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/game"
+	"github.com/racefeedd/racefeedd/internal/game/games"
+	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/tests/harness"
+)
+
+// Server plays a game's packets to one daemon after another. For a game that
+// must be asked it keeps one socket throughout, and ignores what it is asked.
+type Server struct {
+	t *testing.T
+	// asked and socket are nil for a game that sends without being asked.
+	asked  *game.Game
+	socket *net.UDPConn
+}
+
+// NewServer takes the Game of the packets that it will send.
+func NewServer(t *testing.T, name string) *Server {
+	s := &Server{t: t, asked: games.FindAsked(name)}
+	if name != "" {
+		require.NotNil(t, s.asked, "%q is not listed as a game that must be asked", name)
+		var err error
+		s.socket, err = net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+		require.NoError(t, err)
+		t.Cleanup(func() { s.socket.Close() })
+	}
+	return s
+}
+
+// Serve starts a daemon that hears the server.
+func (s *Server) Serve(args ...string) *harness.Daemon {
+	if s.asked != nil {
+		address := fmt.Sprint(s.asked.Name, "://", s.socket.LocalAddr())
+		if s.asked.Call.ListenPort != 0 {
+			address += "?listen=0"
+		}
+		args = append(args, "--connect", address)
+	}
+	return harness.Options{Plain: true}.Start(s.t, append([]string{"serve"}, args...)...)
+}
+
+// Send is the function Send, for any game.
+func (s *Server) Send(d *harness.Daemon, packets []frame.Datagram) {
+	if s.asked == nil {
+		Send(d, packets)
+		return
+	}
+	ingest := harness.Await(d, "/v1/ingest", func(i state.Ingest) bool { return i.Connections[0].Local != "" })
+	to := netip.MustParseAddrPort(ingest.Connections[0].Local)
+	sendPaced(d, packets, func(data []byte) bool {
+		_, err := s.socket.WriteToUDPAddrPort(data, to)
+		require.NoError(s.t, err)
+		return s.asked.Call.Kept(data) != nil
+	})
+}
+
+// Send sends as fast as the daemon takes them, so that its socket drops none.
+func Send(d *harness.Daemon, packets []frame.Datagram) {
+	sendPaced(d, packets, func(data []byte) bool {
+		d.Send(string(data))
+		return true
+	})
+}
+
+func sendPaced(d *harness.Daemon, packets []frame.Datagram, send func([]byte) (counted bool)) {
+	sent := harness.JSON[state.Ingest](d, "/v1/ingest").Datagrams
+	for batch := range slices.Chunk(packets, 48) {
+		for _, p := range batch {
+			if send(p.Data) {
+				sent++
+			}
+		}
+		// The first few looks are made at once, since there are hundreds of batches.
+		taken := func(i state.Ingest) bool { return i.Datagrams == sent }
+		for tries := 0; tries < 5 && !taken(harness.JSON[state.Ingest](d, "/v1/ingest")); {
+			tries++
+		}
+		harness.Await(d, "/v1/ingest", taken)
+	}
+}
