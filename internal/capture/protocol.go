@@ -5,17 +5,14 @@ import (
 	"strings"
 )
 
-// A game that must be asked cannot be told by its bytes, so each recorded packet
-// spells the game's name in its destination address: "acc" is 127.97.99.99, or
-// 100::7f61:6363 for an IPv6 sender. The file stays an ordinary pcap, and keeps
-// its protocol when it is unpacked, cut or merged with another.
-const (
-	// GameNameBytes is the longest name that fits.
-	GameNameBytes = 3
-	nameLetters   = "abcdefghijklmnopqrstuvwxyz0123456789"
-)
+const nameLetters = "abcdefghijklmnopqrstuvwxyz0123456789"
 
-// destination is where a datagram appears to have been sent.
+// destination is where a recorded datagram appears to have been sent.
+//
+// A game that must be asked cannot be told by its bytes, so the address spells
+// its name: "acc" is 127.97.99.99, or 100::7f61:6363 for an IPv6 sender. The file
+// stays an ordinary pcap, and keeps its protocol when it is unpacked, cut or
+// merged with another.
 func destination(from netip.Addr, game string) netip.Addr {
 	switch {
 	case game == "" && from.Is4():

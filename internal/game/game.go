@@ -11,7 +11,7 @@ import (
 // Game is one wire protocol.
 type Game struct {
 	// Name begins the names of its feeds. That of a game which must be asked is
-	// kept in recordings, and so has at most three small letters or digits.
+	// kept in recordings, and so is at most three small letters or digits, the first a letter.
 	Name string
 	// Parse checks a datagram. Format is empty if it is not this game's.
 	// Otherwise there is either a packet, for the Translator, or a problem.

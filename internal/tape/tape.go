@@ -89,7 +89,7 @@ func (t *Tape) parse(d frame.Datagram) (feed.Input, bool) {
 	}
 	in := t.parser.Parse(d)
 	// A game that sends unasked may happen to use another's customary port.
-	if port := t.reader.Port(); in.Refused && !t.listening[port] && !bytes.Contains(d.Data, []byte(`"t_ms"`)) {
+	if port := t.reader.Port(); in.Refused && !t.listening[port] && !bytes.HasPrefix(d.Data, []byte("{")) {
 		if g := t.asked.from(d.From.Port()); g != nil {
 			return t.asked.parse(&t.parser, g, d)
 		} else if t.asked.from(port) != nil {

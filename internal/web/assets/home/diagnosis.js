@@ -4,11 +4,13 @@
 
 /**
  * @typedef {{addr: string, feed?: string, format?: string, datagrams: number, refused: number, rate_hz: number, ago_ms: number, problem?: string}} Sender
+ * @typedef {{game: string, title: string, addr: string, feed?: string, ago_ms?: number, problem?: string}} Connection
  * @typedef {{feed: string, live: boolean, followed?: boolean, racers: number, race: Race}} Feed
  *
  * @typedef {object} Ingest
  * @property {string[]} listening
  * @property {Sender[]} senders
+ * @property {Connection[]} [connections]
  * @property {{cause: string, count: number, sender: string, message: string, ago_ms: number}[]} problems
  * @property {string[]} unknown_fields
  * @property {string[]} warnings
@@ -33,6 +35,18 @@ export function ago(ms) {
 const summary = ({ racers, race }) => [race.track, `${racers} ${racers === 1 ? "racer" : "racers"}`, race.phase].filter(Boolean).join(" · ");
 
 /**
+ * The verdict on games that must be asked, while no feed is live.
+ * @param {Connection[]} connections
+ * @returns {Diagnosis}
+ */
+function diagnoseCalls(connections) {
+  const { title, addr, ago_ms, problem } = connections.find((c) => c.problem) ?? connections[0];
+  if (problem) return { level: "bad", verdict: `Not connected to ${title}`, detail: problem, checks: ["racefeedd keeps trying, so the game can be started at any time."] };
+  if (ago_ms === undefined) return { level: "wait", verdict: `Calling ${title}`, detail: `Waiting for ${addr} to answer.` };
+  return { level: "wait", verdict: `Connected to ${title}`, detail: `${addr} was last heard ${ago(ago_ms)}. Timing appears once cars are on track.` };
+}
+
+/**
  * @param {string} role
  * @param {Feed[]} feeds
  * @param {Ingest | undefined} ingest An edge has none.
@@ -55,7 +69,10 @@ export function diagnose(role, feeds, ingest, replay) {
 
   const newest = [...ingest.senders].sort((a, b) => a.ago_ms - b.ago_ms).at(0);
   const listening = ingest.listening.join(" or ");
-  if (newest?.refused && (newest.ago_ms < RECENT_MS || newest.refused === newest.datagrams)) {
+  const connections = ingest.connections ?? [];
+  const refusing = newest?.refused && (newest.ago_ms < RECENT_MS || newest.refused === newest.datagrams);
+  if (connections.some((c) => c.problem) || (connections.length && !refusing)) return diagnoseCalls(connections);
+  if (refusing) {
     return { level: "bad", verdict: "Data is being refused", detail: `From ${newest.addr}, ${ago(newest.ago_ms)}: ${newest.problem}` };
   }
   if (newest) {

@@ -1,0 +1,98 @@
+// Package gamestest has two tiny games that must be asked, for testing what all
+// such games share. A packet of theirs is "!" and a JSON frame.
+package gamestest
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/game"
+	"github.com/racefeedd/racefeedd/internal/game/games"
+	"github.com/racefeedd/racefeedd/internal/ingest/native"
+)
+
+var (
+	// Toy answers whoever says "hello" and the password.
+	Toy = newGame("toy", game.Call{Title: "Toy", Port: 7001, TakesPassword: true})
+	// Server sends to a port of ours, and plugins can be chained behind it.
+	Server = newGame("srv", game.Call{Title: "Toy Server", Port: 7002, ListenPort: 7003})
+)
+
+// Install lists both games. Call it from an init function or TestMain.
+func Install() { games.All = append(games.All, Toy, Server) }
+
+func newGame(name string, call game.Call) *game.Game {
+	call.New = func(password string) game.Caller { return &caller{password: password} }
+	call.Keep = keep
+	return &game.Game{Name: name, Call: &call, Parse: parse, New: func() game.Translator { return &translator{} }}
+}
+
+// keep drops what follows a "~", and so the whole of a datagram that begins with one.
+func keep(data []byte) []byte {
+	if kept, _, _ := bytes.Cut(data, []byte("~")); len(kept) > 0 {
+		return kept
+	}
+	return nil
+}
+
+type packet struct {
+	data  []byte
+	frame *frame.Frame
+}
+
+func parse(data []byte) (any, string, *frame.Problem) {
+	text, ours := bytes.CutPrefix(data, []byte("!"))
+	if !ours {
+		return nil, "", nil
+	}
+	if f := new(native.Decoder).Decode(text).Frame; f != nil {
+		return packet{data, f}, "toy", nil
+	}
+	return nil, "toy", frame.Problemf(frame.Malformed, "a broken toy packet")
+}
+
+// translator opens each recording with the first packet that had names.
+type translator struct{ names [][]byte }
+
+func (t *translator) Take(p any, _ time.Time, to game.Sink) {
+	if data := p.(packet).data; t.names == nil && bytes.Contains(data, []byte(`"name"`)) {
+		t.names = [][]byte{data}
+	}
+	to.Apply(p.(packet).frame)
+	to.Record()
+}
+
+func (*translator) Deadline() (time.Time, bool) { return time.Time{}, false }
+func (*translator) Expire(time.Time, game.Sink) {}
+func (*translator) Waiting() bool               { return false }
+func (t *translator) Opening() [][]byte         { return append([][]byte{}, t.names...) }
+
+// caller says hello at every tick until it is answered, and answers "ping" with "pong".
+type caller struct {
+	password string
+	heard    string
+}
+
+func (c *caller) Tick(time.Time) [][]byte {
+	if c.heard != "" && c.heard != "denied" {
+		return nil
+	}
+	return [][]byte{[]byte("hello " + c.password)}
+}
+
+func (c *caller) Heard(data []byte, _ time.Time) [][]byte {
+	switch c.heard = string(data); c.heard {
+	case "ping":
+		return [][]byte{[]byte("pong")}
+	case "panic":
+		panic("a bug in the toy")
+	}
+	return nil
+}
+
+func (*caller) Hangup() [][]byte { return [][]byte{[]byte("bye")} }
+
+func (c *caller) Trouble(time.Time) string {
+	return map[string]string{"": "not answering", "denied": "wrong password"}[c.heard]
+}
