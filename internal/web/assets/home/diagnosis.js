@@ -41,7 +41,7 @@ const summary = ({ racers, race }) => [race.track, `${racers} ${racers === 1 ? "
  */
 function diagnoseCalls(connections) {
   const { title, addr, ago_ms, problem } = connections.find((c) => c.problem) ?? connections[0];
-  if (problem) return { level: "bad", verdict: `Not connected to ${title}`, detail: problem, checks: ["racefeedd keeps trying, so the game can be started at any time."] };
+  if (problem) return { level: "bad", verdict: `Not connected to ${title}`, detail: problem };
   if (ago_ms === undefined) return { level: "wait", verdict: `Calling ${title}`, detail: `Waiting for ${addr} to answer.` };
   return { level: "wait", verdict: `Connected to ${title}`, detail: `${addr} was last heard ${ago(ago_ms)}. Timing appears once cars are on track.` };
 }

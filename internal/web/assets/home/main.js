@@ -36,8 +36,9 @@ async function refresh() {
   if (ingest?.error || (role === "replay" && !replay)) return;
   /** @type {import("./diagnosis.js").Feed[]} */
   const feeds = list.data.feeds;
-  drawVerdict(diagnose(role, feeds, ingest?.data, replay));
-  drawAccount(feeds, ingest?.data);
+  const diagnosis = diagnose(role, feeds, ingest?.data, replay);
+  drawVerdict(diagnosis);
+  drawAccount(feeds, ingest?.data, diagnosis.detail);
   document.body.classList.toggle("no-race", !feeds.some((feed) => feed.racers));
   if (byId("overlays-section").hidden) await offerOverlays();
 }

@@ -39,9 +39,10 @@ const drawSenders = listing("senders", "tr", ["td", "td", "td", "td"]);
 /**
  * @param {Feed[]} feeds
  * @param {Ingest} [ingest]
+ * @param {string} [said] What the verdict says already.
  */
-export function drawAccount(feeds, ingest) {
-  drawProblems((ingest ? problems(ingest) : []).map(({ id, title, text, when }) => [id, title, text, when]));
+export function drawAccount(feeds, ingest, said) {
+  drawProblems((ingest ? problems(ingest) : []).filter(({ text }) => text !== said).map(({ id, title, text, when }) => [id, title, text, when]));
   drawFeeds(feeds.map(({ feed, live, racers, race }) => [feed, feed, race.track, racers, live ? race.phase : "quiet"]));
   drawSenders((ingest?.senders ?? []).map(({ addr, format, rate_hz, ago_ms, refused }) => [
     addr, addr, format, rate_hz ? `${Math.round(rate_hz)}/s` : ago(ago_ms), refused,
