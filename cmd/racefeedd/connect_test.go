@@ -7,10 +7,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/racefeedd/racefeedd/internal/game/games/gamestest"
+	"github.com/racefeedd/racefeedd/tests/toy"
 )
 
-func init() { gamestest.Install() }
+func init() { toy.Install() }
 
 // said returns all that the program prints for a command line that serves nothing.
 func said(t *testing.T, args ...string) string {

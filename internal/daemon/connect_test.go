@@ -21,14 +21,14 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
-	"github.com/racefeedd/racefeedd/internal/game/games/gamestest"
 	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/listen"
 	"github.com/racefeedd/racefeedd/internal/replay"
 	"github.com/racefeedd/racefeedd/internal/tape"
+	"github.com/racefeedd/racefeedd/tests/toy"
 )
 
-func init() { gamestest.Install() }
+func init() { toy.Install() }
 
 const password = "s3cret"
 
@@ -42,7 +42,7 @@ type connected struct {
 	stop func()
 }
 
-func connect(t *testing.T, game *gamestest.Socket, dir string) *connected {
+func connect(t *testing.T, game *toy.Socket, dir string) *connected {
 	targets, err := ingest.ParseTargets([]string{fmt.Sprintf("toy://:%s@%s", password, game.Addr)})
 	require.NoError(t, err)
 	core, log := observer.New(zap.DebugLevel)
@@ -71,11 +71,11 @@ func (c *connected) get(route string) string {
 
 func (c *connected) await(route, text string) {
 	c.t.Helper()
-	require.Eventually(c.t, func() bool { return strings.Contains(c.get(route), text) }, gamestest.Patience, 20*time.Millisecond, "%s in %s", text, route)
+	require.Eventually(c.t, func() bool { return strings.Contains(c.get(route), text) }, toy.Patience, 20*time.Millisecond, "%s in %s", text, route)
 }
 
 // drive sends the seconds from..to of a race in which one car laps in 10 s.
-func drive(game *gamestest.Socket, to netip.AddrPort, race, from, until int) {
+func drive(game *toy.Socket, to netip.AddrPort, race, from, until int) {
 	for s := from; s <= until; s++ {
 		game.Say(to, fmt.Sprintf(`!{"race_id":%d,"t_ms":%d,"racers":[{"id":"a","dist":%g}]}~steam id`, race, s*1000, float64(s)/10))
 	}
@@ -98,7 +98,7 @@ func recordingsIn(t *testing.T, dir string) (unpacked [][]byte) {
 
 func TestAnAskedGameIsRecoveredAndEachOfItsRecordingsReplaysAlone(t *testing.T) {
 	t.Parallel()
-	game, dir := gamestest.Listen(t, 0), t.TempDir()
+	game, dir := toy.Listen(t, 0), t.TempDir()
 	d := connect(t, game, dir)
 	game.Say(d.addr, `!{"t_ms":0,"racers":[{"id":"a","name":"Ada"}]}`)
 	drive(game, d.addr, 1, 0, 15)
@@ -127,7 +127,7 @@ func TestAnAskedGameIsRecoveredAndEachOfItsRecordingsReplaysAlone(t *testing.T) 
 
 func TestThePasswordAndWhatIsNotKeptAreInNoLogRouteOrRecording(t *testing.T) {
 	t.Parallel()
-	game, dir := gamestest.Listen(t, 0), t.TempDir()
+	game, dir := toy.Listen(t, 0), t.TempDir()
 	d := connect(t, game, dir)
 	d.await("/v1/ingest", fmt.Sprintf(`"warnings":["Toy at %s: not answering"]`, game.Addr))
 	game.Say(d.addr, "hello "+password, "denied")

@@ -17,8 +17,8 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
-	"github.com/racefeedd/racefeedd/internal/game/games/gamestest"
 	"github.com/racefeedd/racefeedd/internal/listen"
+	"github.com/racefeedd/racefeedd/tests/toy"
 )
 
 // calling is a running Calls, and all that has come out of it.
@@ -65,7 +65,7 @@ func forwardTo(t *testing.T, ports ...uint16) *Forwarders {
 // tells waits until the log has a line with some text, and returns the problem in the status.
 func (c *calling) tells(text string) string {
 	c.t.Helper()
-	require.Eventually(c.t, func() bool { return c.log.FilterMessageSnippet(text).Len() > 0 }, gamestest.Patience, 10*time.Millisecond, text)
+	require.Eventually(c.t, func() bool { return c.log.FilterMessageSnippet(text).Len() > 0 }, toy.Patience, 10*time.Millisecond, text)
 	return c.Status(Now())[0].Problem
 }
 
@@ -73,7 +73,7 @@ func next[T any](t *testing.T, from chan T) (v T) {
 	t.Helper()
 	select {
 	case v = <-from:
-	case <-time.After(gamestest.Patience):
+	case <-time.After(toy.Patience):
 		t.Fatal("nothing came")
 	}
 	return v
@@ -81,7 +81,7 @@ func next[T any](t *testing.T, from chan T) (v T) {
 
 func TestACallOutlastsAGameThatIsNotRunningAndSaysGoodbye(t *testing.T) {
 	t.Parallel()
-	game := gamestest.Listen(t, 0)
+	game := toy.Listen(t, 0)
 	c := startCalls(t, CallConfig{}, "toy://:pw@%s", game.Addr)
 	game.Await("hello pw")
 	require.NoError(t, game.Close())
@@ -90,7 +90,7 @@ func TestACallOutlastsAGameThatIsNotRunningAndSaysGoodbye(t *testing.T) {
 	// The system refuses this one for certain, whenever the next tick comes.
 	require.True(t, c.sockets[0].send([]byte("hello pw"), game.Addr))
 
-	game = gamestest.Listen(t, game.Addr.Port())
+	game = toy.Listen(t, game.Addr.Port())
 	us, _ := game.Await("hello pw")
 	game.Say(us, "denied")
 	assert.Contains(t, c.tells("wrong password"), "wrong password")
@@ -106,7 +106,7 @@ func TestACallOutlastsAGameThatIsNotRunningAndSaysGoodbye(t *testing.T) {
 
 func TestOnlyWhatIsKeptOfTheNamedGameIsHeard(t *testing.T) {
 	t.Parallel()
-	game, stranger := gamestest.Listen(t, 0), gamestest.Listen(t, 0)
+	game, stranger := toy.Listen(t, 0), toy.Listen(t, 0)
 	c := startCalls(t, CallConfig{}, "toy://:pw@localhost:%d", game.Addr.Port())
 	us, _ := game.Await("hello pw")
 	stranger.Say(us, "!forged")
@@ -121,7 +121,7 @@ func TestOnlyWhatIsKeptOfTheNamedGameIsHeard(t *testing.T) {
 
 func TestABugInACallerStartsTheCallAfresh(t *testing.T) {
 	t.Parallel()
-	game := gamestest.Listen(t, 0)
+	game := toy.Listen(t, 0)
 	c := startCalls(t, CallConfig{}, "toy://:pw@%s", game.Addr)
 	us, _ := game.Await("hello pw")
 	game.Say(us, "ping")
@@ -133,7 +133,7 @@ func TestABugInACallerStartsTheCallAfresh(t *testing.T) {
 
 func TestAPortInUseIsExplainedAndTakenOnceItIsFree(t *testing.T) {
 	t.Parallel()
-	game, other := gamestest.Listen(t, 0), gamestest.Listen(t, 0)
+	game, other := toy.Listen(t, 0), toy.Listen(t, 0)
 	c := startCalls(t, CallConfig{}, "srv://%s?listen=%d", game.Addr, other.Addr.Port())
 	assert.Regexp(t, fmt.Sprintf(`UDP port %d is in use.*--forward.*\?listen=`, other.Addr.Port()), c.tells("in use"))
 	require.NoError(t, other.Close())
@@ -143,7 +143,7 @@ func TestAPortInUseIsExplainedAndTakenOnceItIsFree(t *testing.T) {
 
 func TestANameIsLookedUpUntilItIsFound(t *testing.T) {
 	t.Parallel()
-	game := gamestest.Listen(t, 0)
+	game := toy.Listen(t, 0)
 	var known atomic.Bool
 	c := startCalls(t, CallConfig{lookUp: func(context.Context, string, string) ([]netip.Addr, error) {
 		if !known.Load() {
@@ -164,16 +164,16 @@ func TestANameIsLookedUpUntilItIsFound(t *testing.T) {
 
 func TestAChainedPluginHearsEverythingAndItsRequestsReachTheServer(t *testing.T) {
 	t.Parallel()
-	server, second, toy := gamestest.Listen(t, 0), gamestest.Listen(t, 0), gamestest.Listen(t, 0)
-	plugin, stranger, free := gamestest.Listen(t, 0), gamestest.Listen(t, 0), gamestest.Listen(t, 0)
+	server, second, other := toy.Listen(t, 0), toy.Listen(t, 0), toy.Listen(t, 0)
+	plugin, stranger, free := toy.Listen(t, 0), toy.Listen(t, 0), toy.Listen(t, 0)
 	c := startCalls(t, CallConfig{Forward: forwardTo(t, plugin.Addr.Port())},
-		"toy://%s srv://%s?listen=%[4]d srv://%[3]s?listen=%[4]d", toy.Addr, server.Addr, second.Addr, free.Addr.Port())
+		"toy://%s srv://%s?listen=%[4]d srv://%[3]s?listen=%[4]d", other.Addr, server.Addr, second.Addr, free.Addr.Port())
 	require.NoError(t, free.Close())
 	us, _ := server.Await("hello ")
-	toyCaller, _ := toy.Await("hello ")
+	otherCaller, _ := other.Await("hello ")
 
-	toy.Say(toyCaller, "!toy")
-	assert.Equal(t, toy.Addr, next(t, c.heard).From)
+	other.Say(otherCaller, "!toy")
+	assert.Equal(t, other.Addr, next(t, c.heard).From)
 	second.Say(us, "!second")
 	assert.Equal(t, second.Addr, next(t, c.heard).From, "two servers share the port")
 	server.Say(us, "~chat", "!lap~steam id")

@@ -8,21 +8,20 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/racefeedd/racefeedd/internal/game/games/gamestest"
 	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/tests/toy"
 )
 
-func init() { gamestest.Install() }
+func init() { toy.Install() }
 
 func TestAnAddressGetsTheGamesCustomaryPorts(t *testing.T) {
-	toy, server := gamestest.Toy, gamestest.Server
 	for text, want := range map[string]Target{
-		"toy://Rig.example":                   {Game: toy, Host: "rig.example", Port: 7001},
-		"TOY://:pw@192.0.2.1:9/":              {Game: toy, Host: "192.0.2.1", Port: 9, password: "pw"},
-		"toy://pw@[2001:db8::1]":              {Game: toy, Host: "2001:db8::1", Port: 7001, password: "pw"},
-		"srv://localhost":                     {Game: server, Host: "localhost", Port: 7002, Listen: 7003},
-		"srv://192.0.2.1:9?listen=9":          {Game: server, Host: "192.0.2.1", Port: 9, Listen: 9},
-		"srv://[::ffff:192.0.2.1]/?listen=10": {Game: server, Host: "192.0.2.1", Port: 7002, Listen: 10},
+		"toy://Rig.example":                   {Game: toy.Game, Host: "rig.example", Port: 7001},
+		"TOY://:pw@192.0.2.1:9/":              {Game: toy.Game, Host: "192.0.2.1", Port: 9, password: "pw"},
+		"toy://pw@[2001:db8::1]":              {Game: toy.Game, Host: "2001:db8::1", Port: 7001, password: "pw"},
+		"srv://localhost":                     {Game: toy.Server, Host: "localhost", Port: 7002, Listen: 7003},
+		"srv://192.0.2.1:9?listen=9":          {Game: toy.Server, Host: "192.0.2.1", Port: 9, Listen: 9},
+		"srv://[::ffff:192.0.2.1]/?listen=10": {Game: toy.Server, Host: "192.0.2.1", Port: 7002, Listen: 10},
 	} {
 		got, err := ParseTargets([]string{text})
 		require.NoError(t, err, text)

@@ -16,10 +16,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/racefeedd/racefeedd/internal/game/games/gamestest"
+	"github.com/racefeedd/racefeedd/tests/toy"
 )
 
-func init() { gamestest.Install() }
+func init() { toy.Install() }
 
 type sent struct {
 	from, to layers.UDPPort

@@ -1,6 +1,6 @@
-// Package gamestest has two tiny games that must be asked, for testing what all
+// Package toy has two tiny games that must be asked, for testing what all
 // such games share. A packet of theirs is "!" and a JSON frame.
-package gamestest
+package toy
 
 import (
 	"bytes"
@@ -13,14 +13,14 @@ import (
 )
 
 var (
-	// Toy answers whoever says "hello" and the password.
-	Toy = newGame("toy", game.Call{Title: "Toy", Port: 7001, TakesPassword: true})
+	// Game answers whoever says "hello" and the password.
+	Game = newGame("toy", game.Call{Title: "Toy", Port: 7001, TakesPassword: true})
 	// Server sends to a port of ours, and plugins can be chained behind it.
 	Server = newGame("srv", game.Call{Title: "Toy Server", Port: 7002, ListenPort: 7003})
 )
 
 // Install lists both games. Call it from an init function or TestMain.
-func Install() { games.All = append(games.All, Toy, Server) }
+func Install() { games.All = append(games.All, Game, Server) }
 
 func newGame(name string, call game.Call) *game.Game {
 	call.New = func(password string) game.Caller { return &caller{password: password} }
