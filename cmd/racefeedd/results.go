@@ -11,7 +11,7 @@ import (
 )
 
 func newResults() *cobra.Command {
-	var format, feed, rosterPath string
+	var format, game, feed, rosterPath string
 	var run uint32
 	cmd := &cobra.Command{
 		Use: "results FILE|DIR", Short: "Print the classification of a recorded or archived race", Args: oneFile,
@@ -20,7 +20,7 @@ func newResults() *cobra.Command {
 			if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
 				return printArchived(cmd.Context(), args[0], feed, rosterPath, run, format)
 			}
-			return readThrough(cmd.Context(), args[0], feed, rosterPath, func(recording *tape.Tape, opts replay.Options) error {
+			return readThrough(cmd.Context(), args[0], game, feed, rosterPath, func(recording *tape.Tape, opts replay.Options) error {
 				results, err := replay.Results(recording, opts, run)
 				if err != nil {
 					return err
@@ -33,5 +33,6 @@ func newResults() *cobra.Command {
 	cmd.Flags().Uint32Var(&run, "run", 0, "race `N` of the recording or folder, from 1 (default: the last with any times)")
 	cmd.Flags().StringVar(&feed, "feed", "", feedHelp)
 	cmd.Flags().StringVar(&rosterPath, "roster", "", rosterHelp)
+	gameFlag(cmd.Flags(), &game)
 	return cmd
 }

@@ -20,9 +20,10 @@ type origin struct {
 	visit   func(ctx context.Context, name string, look func(*feed.Feed)) bool
 	monitor *ingest.Monitor
 	archive *archive.Archive
-	// roster may be nil, and live is in a replay.
+	// roster may be nil, and live and calls are in a replay.
 	roster    *roster.Watcher
 	live      *loop.Feeds
+	calls     *ingest.Calls
 	listening []string
 }
 
@@ -86,6 +87,12 @@ func (o *origin) Ingest() state.Ingest {
 	}
 	if warning := o.archive.Warning(); warning != "" {
 		status.Warnings = append(status.Warnings, warning)
+	}
+	status.Connections = o.calls.Status(ingest.Now())
+	for _, c := range status.Connections {
+		if c.Problem != "" {
+			status.Warnings = append(status.Warnings, c.Problem)
+		}
 	}
 	status.Recordings = o.live.Recordings()
 	for _, r := range status.Recordings {
