@@ -25,7 +25,7 @@ linters:
         pure-core:
           list-mode: strict
           files:
-            - "**/internal/{frame,timeline,laps,telemetry,standings,race,state,feed,limits}/*.go"
+            - "**/internal/{frame,timeline,forecast,laps,telemetry,standings,race,state,feed,limits}/*.go"
             - "**/internal/ingest/native/*.go"
             - "**/internal/game/*.go"
             - "**/internal/game/*/*.go"
@@ -49,6 +49,7 @@ linters:
             - text/tabwriter
             - time
             - unicode
+            - github.com/racefeedd/racefeedd/internal/forecast
             - github.com/racefeedd/racefeedd/internal/frame
             - github.com/racefeedd/racefeedd/internal/game
             - github.com/racefeedd/racefeedd/internal/ingest/native
@@ -82,7 +83,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: internal/(frame|timeline|laps|telemetry|standings|race|state|feed|ingest/native|game)/
+        path-except: internal/(frame|forecast|timeline|laps|telemetry|standings|race|state|feed|ingest/native|game)/
 
 formatters:
   enable: [gofmt]

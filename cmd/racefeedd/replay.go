@@ -19,11 +19,11 @@ import (
 
 type replayFlags struct {
 	viewerFlags
-	print, loop        bool
-	speed              float64
-	from, every        time.Duration
-	view               state.View
-	feed, roster, game string
+	print, loop          bool
+	speed                float64
+	from, every, pitLoss time.Duration
+	view                 state.View
+	feed, roster, game   string
 }
 
 func newReplay() *cobra.Command {
@@ -54,6 +54,7 @@ func newReplay() *cobra.Command {
 	flags.StringVar(&f.feed, "feed", "", feedHelp)
 	gameFlag(flags, &f.game)
 	flags.StringVar(&f.roster, "roster", "", rosterHelp)
+	durationFlag(flags, &f.pitLoss, "pit-loss", "", pitLossHelp)
 	f.declare(flags, publishHelp)
 	return cmd
 }
@@ -61,6 +62,7 @@ func newReplay() *cobra.Command {
 func printReplay(ctx context.Context, path string, f *replayFlags) error {
 	out := bufio.NewWriterSize(os.Stdout, 64<<10)
 	err := readThrough(ctx, path, f.game, f.feed, f.roster, func(recording *tape.Tape, opts replay.Options) error {
+		opts.PitLoss = f.pitLoss
 		return replay.Printer{View: f.view, From: f.from, Every: f.every}.Print(out, recording, opts)
 	})
 	return cmp.Or(err, out.Flush())
@@ -76,6 +78,6 @@ func serveReplay(ctx context.Context, path string, flags *replayFlags) error {
 		source.Once = !info.Mode().IsRegular()
 	}
 	return flags.run(ctx, "replaying "+source.Name, &daemon.Replay{Path: path, Roster: flags.roster, PlayerConfig: replay.PlayerConfig{
-		Options: replay.Options{Feed: flags.feed}, Source: source, Game: flags.game, Speed: flags.speed, From: flags.from, Loop: flags.loop,
+		Options: replay.Options{Feed: flags.feed, PitLoss: flags.pitLoss}, Source: source, Game: flags.game, Speed: flags.speed, From: flags.from, Loop: flags.loop,
 	}})
 }

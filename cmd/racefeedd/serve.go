@@ -14,6 +14,7 @@ import (
 
 const (
 	publishHelp = "also publish each state to NATS at `URL`, for edges"
+	pitLossHelp = "what a pit stop costs, for forecasts, until one has been measured"
 	rosterHelp  = "a CSV `FILE` of names, codes, teams, colours and classes"
 )
 
@@ -31,6 +32,7 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	listFlag(flags, &f.live.Forward, "forward", "ADDR", address(ingest.DefaultPort), "pass each datagram on to another app or plugin")
 	flags.StringVar(&f.live.RecordDir, "record", "", "record each race in `DIR`, and recover from it after a crash")
 	flags.StringVar(&f.live.Roster, "roster", "", rosterHelp)
+	durationFlag(flags, &f.live.PitLoss, "pit-loss", "", pitLossHelp)
 	f.viewerFlags.declare(flags, publishHelp)
 }
 

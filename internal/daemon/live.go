@@ -25,6 +25,7 @@ type Live struct {
 	Connect []ingest.Target
 	// RecordDir and Roster may be empty.
 	RecordDir, Roster string
+	PitLoss           time.Duration
 	// Alongside, if not nil, runs with the daemon and is told where to send.
 	Alongside func(context.Context, listen.Address) error
 
@@ -59,7 +60,7 @@ func (l *Live) open(_ context.Context, d *daemon) error {
 		Epoch: d.epoch, RecordDir: l.RecordDir, Archive: o.archive, Roster: func() race.Rename { return o.roster.Current().Apply },
 		Publish: d.publishAt, Retire: d.hub.Retire,
 		Ticked: d.metrics.ObserveTick, Note: o.monitor.Note, Log: d.Log,
-		MaxDelay: d.MaxDelay, Follow: d.hub.Follow, Followed: func() string { return d.hub.Resolve("", ingest.Now()) },
+		PitLoss: l.PitLoss, MaxDelay: d.MaxDelay, Follow: d.hub.Follow, Followed: func() string { return d.hub.Resolve("", ingest.Now()) },
 		// A tick that the hub cannot take only leaves a gap for delayed viewers.
 		Backfill: func(m *state.Message, at time.Time) { _ = d.hub.Backfill(m, at) },
 	})

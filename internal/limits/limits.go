@@ -46,6 +46,8 @@ const (
 	LapEvents = 50_000
 	// EventsPerState is the most events in one state message. The newest stay.
 	EventsPerState = 256
+	// StintsPerState is how many of a racer's latest stints a state message has. Results have them all.
+	StintsPerState = 32
 	// Races is how many races are listed by default, and how many that have ended a feed holds for the archive to take.
 	Races = 10
 )

@@ -29,6 +29,8 @@ type Config struct {
 	Archive   *archive.Archive
 	// Roster returns the roster as it is now. A later edit does not change what it returned.
 	Roster func() race.Rename
+	// PitLoss, unless zero, is what a stop costs until one has been measured.
+	PitLoss time.Duration
 	// Publish gets each feed's ticks in order, on a goroutine that holds up no input.
 	Publish func(m *state.Message, at time.Time)
 	// MaxDelay is how far back viewers can look. After a restart, Backfill gets the

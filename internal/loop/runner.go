@@ -113,7 +113,7 @@ func (r *runner) warnings(now time.Time) (warnings []string) {
 
 func (r *runner) newFeed() *feed.Feed {
 	f := feed.New(r.name, r.feeds.rename)
-	f.Number = r.keeper.begin
+	f.Number, f.PitLoss = r.keeper.begin, r.feeds.cfg.PitLoss
 	return f
 }
 

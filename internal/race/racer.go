@@ -23,6 +23,8 @@ type racer struct {
 	member  *standings.Racer
 	display *frame.Display
 	crew    timeline.Log[crew]
+	service timeline.Log[service]
+	visit   timeline.Log[visit]
 	// step is the interval before its latest sample, and seq is that one's frame's.
 	step    time.Duration
 	seq     int64
@@ -139,6 +141,8 @@ func (r *run) enter(f *frame.Frame, s *frame.Sample, t time.Duration, late bool)
 		}
 		r.raise(t, event)
 	}
+	r.noteService(rc, t)
+	r.measureLoss(rc, t)
 	rc.seq, rc.sampled = f.Seq.Value(), true
 	return e, true
 }
@@ -186,6 +190,8 @@ func (rc *racer) rewind(course *laps.Course, to time.Duration) {
 	rc.seq, rc.step, rc.interrupted = 0, 0, nil
 	rc.unwrap, rc.fellAt, rc.slidAt, rc.towedAt = laps.Unwrapper{}, never, never, never
 	rc.crew.Rewind(to)
+	rc.service.Rewind(to)
+	rc.visit.Rewind(to)
 	rc.told.Rewind(to)
 	rc.behindLine.Rewind(to)
 	rc.display.Tyre, rc.display.Driver = rc.crew.Now.tyre, rc.crew.Now.driver

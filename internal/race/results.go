@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/standings"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
@@ -87,6 +88,8 @@ func (r *run) results() *state.Results {
 			LapTimesMs: make([]*int64, st.LapsCompleted()), Grid: grid[rc], Stops: st.Stops(),
 			TheoreticalMs: state.Ms(theoretical), Penalty: r.penalty(rc), Launch: r.launchOf(rc),
 		}
+		history := rc.historyOf(false)
+		row.Stints = history.described(row.LapsCompleted, limits.Changes)
 		// A racer still on its way to the line is not a lap down for that.
 		if r.isRace() && st.Status != frame.Racing {
 			if row.LapsDown = max(0, t.rows[0].LapsCompleted()-row.LapsCompleted); class.leader != nil {
@@ -109,23 +112,47 @@ func (s *Series) Laps() *state.Laps {
 	if r == nil {
 		return state.NoLaps()
 	}
-	firstAcross := map[int]time.Duration{}
-	for _, rc := range r.racers {
-		for _, x := range rc.member.Laps.Crossings() {
-			if at, seen := firstAcross[x.Lap]; x.Line && x.Timed && (!seen || x.At < at) {
-				firstAcross[x.Lap] = x.At
-			}
-		}
-	}
-	t := r.keptTable()
+	t, across := r.keptTable(), r.timesAcross()
 	all := &state.Laps{Race: r.dated(t.rows), Racers: make([]state.RacerLaps, len(t.rows))}
 	for i, st := range t.rows {
-		all.Racers[i] = state.RacerLaps{Identity: t.identities[i], Laps: r.lapsOf(r.byID[st.ID], firstAcross)}
+		all.Racers[i] = state.RacerLaps{Identity: t.identities[i], Laps: r.lapsOf(r.byID[st.ID], across)}
 	}
 	return all
 }
 
-func (r *run) lapsOf(rc *racer, firstAcross map[int]time.Duration) []state.Lap {
+// lapEnds is when the field completed one lap.
+type lapEnds struct {
+	// first is the earliest that was timed, and all has everyone's in order, timed or not.
+	first time.Duration
+	all   []time.Duration
+}
+
+// timesAcross has the ends of each lap that anyone was timed completing.
+func (r *run) timesAcross() map[int]*lapEnds {
+	across := map[int]*lapEnds{}
+	for _, rc := range r.racers {
+		for _, x := range rc.member.Laps.Crossings() {
+			if !x.Line || !x.Timed {
+				continue
+			}
+			ends := across[x.Lap]
+			if ends == nil {
+				ends = &lapEnds{first: x.At}
+				for _, other := range r.racers {
+					if y, ok := other.member.Laps.Crossings().Completing(x.Lap); ok {
+						ends.all = append(ends.all, y.At)
+					}
+				}
+				slices.Sort(ends.all)
+				across[x.Lap] = ends
+			}
+			ends.first = min(ends.first, x.At)
+		}
+	}
+	return across
+}
+
+func (r *run) lapsOf(rc *racer, across map[int]*lapEnds) []state.Lap {
 	list := []state.Lap{}
 	for t := range rc.member.Laps.TimedFrom(0) {
 		if t.Lap < 1 || !t.Timed {
@@ -140,10 +167,12 @@ func (r *run) lapsOf(rc *racer, firstAcross map[int]time.Duration) []state.Lap {
 		}
 		if t.Line {
 			lap.Ms, lap.TMs, lap.PenaltyMs, lap.Invalid = millis(t.LapTime), new(state.Ms(t.At)), state.Ms(t.Penalty), t.LapVoid
-			if r.isRace() {
-				lap.GapMs = new(state.Ms(rc.member.Behind(firstAcross[t.Lap].Round(time.Millisecond), t.At.Round(time.Millisecond))))
+			if ends := across[t.Lap]; r.isRace() && ends != nil {
+				before, _ := slices.BinarySearch(ends.all, t.At)
+				lap.Pos, lap.GapMs = before+1, new(state.Ms(rc.member.Behind(ends.first.Round(time.Millisecond), t.At.Round(time.Millisecond))))
 			}
 		}
 	}
+	rc.markLaps(list)
 	return list
 }

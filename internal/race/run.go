@@ -53,7 +53,7 @@ func newRun(s *Series, opening Opening, t time.Duration, at time.Time, regrid bo
 	if regrid {
 		r.start.regridAt = frame.Some(t)
 	}
-	r.settings.flags.Now = flags{r.settings.TrackStatus, r.settings.Focus}
+	r.settings.flags.Now = flags{status: r.settings.TrackStatus, focus: r.settings.Focus}
 	r.field = standings.NewField(t, r.rules(), r.course())
 	return r
 }

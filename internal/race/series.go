@@ -39,6 +39,9 @@ type Opening struct {
 
 // Series is the races of one feed, one after another.
 type Series struct {
+	// PitLoss, unless zero, is the operator's figure for what a stop costs, until one has been measured.
+	PitLoss time.Duration
+
 	observer Observer
 	rename   Rename
 	intake   intake

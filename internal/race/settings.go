@@ -28,6 +28,8 @@ type settings struct {
 type flags struct {
 	status frame.Opt[frame.TrackStatus]
 	focus  frame.Opt[string]
+	// greenSince is when the track last became green, if it has been anything else.
+	greenSince time.Duration
 }
 
 func (r *run) isRace() bool { return r.field.Rules().IsRace() }
@@ -48,7 +50,11 @@ func (r *run) takeSettings(f *frame.Frame, t time.Duration) {
 	memory.settings.Merge(&sent)
 	s.Settings, s.sentAt, s.rewound = memory.settings, f.T, false
 	was := s.flags.Now.status.Or(frame.Green)
-	if timeline.Update(&s.flags, t, flags{s.TrackStatus, s.Focus}) && s.TrackStatus.Or(was) != was {
+	now := flags{s.TrackStatus, s.Focus, s.flags.Now.greenSince}
+	if was != frame.Green && s.TrackStatus.Or(frame.Green) == frame.Green {
+		now.greenSince = t
+	}
+	if timeline.Update(&s.flags, t, now) && s.TrackStatus.Or(was) != was {
 		r.raise(t, state.Event{Type: state.EventTrackStatus, Status: string(s.TrackStatus.Value())})
 	}
 	r.configure()

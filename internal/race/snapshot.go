@@ -40,7 +40,9 @@ func (s *Series) Fill(m *state.Message, eventsAfter time.Time) {
 		if dist, ok := st.Dist.Get(); ok {
 			row.Dist = new(rounded(dist, 1000))
 		}
+		rc.fillStints(row)
 	}
+	r.fillForecasts(t, m.Standings)
 }
 
 func (r *run) describe(table []*standings.Standing) state.Race {
@@ -49,7 +51,7 @@ func (r *run) describe(table []*standings.Standing) state.Race {
 		Run: r.opening.Run, ID: r.settings.id.Value(), Name: r.settings.Name.Value(), Kind: string(rules.Kind), Phase: r.shownPhase(table),
 		TMs: new(state.Ms(r.clock.now)), Laps: rules.Laps, DurationMs: state.Ms(rules.Duration),
 		Sectors: len(r.field.Course().Gates), Track: r.settings.Track.Value(),
-		TrackStatus: string(r.settings.TrackStatus.Value()), Focus: r.settings.Focus.Value(),
+		TrackStatus: string(r.settings.TrackStatus.Value()), Focus: r.settings.Focus.Value(), PitLossMs: state.Ms(r.fieldPitLoss()),
 	}
 	if start := r.field.Course().Start; start != 0 || r.settings.StartDist.Has() {
 		race.StartDist = &start

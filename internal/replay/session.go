@@ -23,6 +23,8 @@ type Options struct {
 	Feed string
 	// Rename applies a roster. It may be nil.
 	Rename race.Rename
+	// PitLoss, unless zero, is what a stop costs until one has been measured.
+	PitLoss time.Duration
 	// Note is told what became of each datagram, once however often it is played.
 	Note func(*frame.Report)
 }
@@ -42,7 +44,11 @@ type session struct {
 }
 
 func newSession(opts Options) *session {
-	open := func(name string) *feed.Feed { return feed.New(name, opts.Rename) }
+	open := func(name string) *feed.Feed {
+		f := feed.New(name, opts.Rename)
+		f.PitLoss = opts.PitLoss
+		return f
+	}
 	return &session{only: opts.Feed, feeds: feed.Directory[*feed.Feed]{Open: open, Retire: forget}}
 }
 

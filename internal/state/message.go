@@ -58,6 +58,7 @@ type Race struct {
 	Focus       string      `json:"focus,omitempty"`
 	FastestLap  *FastestLap `json:"fastest_lap,omitempty"`
 	Weather     *Weather    `json:"weather,omitempty"`
+	PitLossMs   int64       `json:"pit_loss_ms,omitempty"`
 	// StartedAt and Abandoned are in results, laps and lists of races, and not in the state.
 	StartedAt time.Time `json:"started_at,omitzero"`
 	Abandoned bool      `json:"abandoned,omitempty"`
@@ -113,6 +114,7 @@ type Row struct {
 	Stale         bool     `json:"stale,omitempty"`
 	Grid          int      `json:"grid,omitempty"`
 	TyreLaps      *int     `json:"tyre_laps,omitempty"`
+	LastPitMs     int64    `json:"last_pit_ms,omitempty"`
 	RunState      string   `json:"run_state,omitempty"`
 	Penalty       *Penalty `json:"penalty,omitempty"`
 	Detail
@@ -120,12 +122,14 @@ type Row struct {
 
 // Detail is what the full view adds to the tower view.
 type Detail struct {
-	X      *float64 `json:"x,omitempty"`
-	Y      *float64 `json:"y,omitempty"`
-	Timing *Timing  `json:"timing,omitempty"`
-	Launch *Launch  `json:"launch,omitempty"`
-	Guard  *Guard   `json:"guard,omitempty"`
-	Rival  *Rival   `json:"rival,omitempty"`
+	X        *float64  `json:"x,omitempty"`
+	Y        *float64  `json:"y,omitempty"`
+	Timing   *Timing   `json:"timing,omitempty"`
+	Launch   *Launch   `json:"launch,omitempty"`
+	Guard    *Guard    `json:"guard,omitempty"`
+	Rival    *Rival    `json:"rival,omitempty"`
+	Stints   []Stint   `json:"stints,omitempty"`
+	Forecast *Forecast `json:"forecast,omitempty"`
 }
 
 // Timing is a racer's sector and lap timing.

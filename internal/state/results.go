@@ -26,6 +26,7 @@ type Result struct {
 	TheoreticalMs int64    `json:"theoretical_ms,omitempty"`
 	Penalty       *Penalty `json:"penalty,omitempty"`
 	Launch        *Launch  `json:"launch,omitempty"`
+	Stints        []Stint  `json:"stints,omitempty"`
 }
 
 // Laps is every racer's laps and splits, in position order.
@@ -62,6 +63,13 @@ type LapMarks struct {
 	PenaltyMs int64 `json:"penalty_ms,omitempty"`
 	// Invalid marks a lap that sets no best.
 	Invalid bool `json:"invalid,omitempty"`
+	// Pos is the racer's place in the order of completing this lap, in a race.
+	Pos    int    `json:"pos,omitempty"`
+	Tyre   string `json:"tyre,omitempty"`
+	Driver string `json:"driver,omitempty"`
+	// PitIn and PitOut mark a lap on which it entered or left the pit lane.
+	PitIn  bool `json:"pit_in,omitempty"`
+	PitOut bool `json:"pit_out,omitempty"`
 }
 
 // LapSplit is one timed sector of a lap.

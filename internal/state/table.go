@@ -189,6 +189,20 @@ var csvColumns = []column{
 	{"finish_penalty_ms", func(r *Result) string { return positive(r.penalties().AtFinishMs, digits) }},
 	{"class_gap_ms", func(r *Result) string { return present(r.ClassGapMs, digits) }},
 	{"class_laps_down", func(r *Result) string { return positive(r.ClassLapsDown, digits) }},
+	{"stints", func(r *Result) string { return literal(r.stintsText()) }},
+}
+
+// stintsText is such as "soft, Ann, 12 laps; hard, Bob, 30 laps".
+func (r *Result) stintsText() string {
+	var stints []string
+	for _, s := range r.Stints {
+		laps := fmt.Sprintf("%d laps", s.Laps)
+		if s.Laps == 1 {
+			laps = "1 lap"
+		}
+		stints = append(stints, strings.Join(slices.DeleteFunc([]string{s.Tyre, s.Driver, laps}, func(part string) bool { return part == "" }), ", "))
+	}
+	return strings.Join(stints, "; ")
 }
 
 // WriteCSV writes the classification for a spreadsheet.

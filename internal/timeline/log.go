@@ -4,6 +4,7 @@
 package timeline
 
 import (
+	"iter"
 	"slices"
 	"sort"
 	"time"
@@ -53,6 +54,21 @@ func (l *Log[T]) At(at time.Duration) T {
 		return l.past[n].was
 	}
 	return l.Now
+}
+
+// All yields each change that is kept, oldest first: its instant and the value that it set.
+func (l *Log[T]) All() iter.Seq2[time.Duration, *T] {
+	return func(yield func(time.Duration, *T) bool) {
+		for i := range l.past {
+			set := &l.Now
+			if i+1 < len(l.past) {
+				set = &l.past[i+1].was
+			}
+			if !yield(l.past[i].at, set) {
+				return
+			}
+		}
+	}
 }
 
 // Rewind undoes the changes after an instant.

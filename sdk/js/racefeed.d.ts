@@ -88,6 +88,8 @@ export interface Race {
   focus?: string;
   fastest_lap?: FastestLap;
   weather?: Weather;
+  /** What a green-flag pit stop costs. */
+  pit_loss_ms?: number;
   /** In results, laps and lists of races only. RFC 3339. */
   started_at?: string;
   /** In results, laps and lists of races only: it ended with no finisher. */
@@ -142,6 +144,8 @@ export interface Row extends Identity, Detail {
   stale?: boolean;
   grid?: number;
   tyre_laps?: number;
+  /** The time in the pit lane at the last stop. */
+  last_pit_ms?: number;
   run_state?: "garage" | "out_lap" | "flying" | "in_lap";
   penalty?: Penalty;
 }
@@ -154,6 +158,8 @@ export interface Detail {
   launch?: Launch;
   guard?: Guard;
   rival?: Rival;
+  stints?: Stint[];
+  forecast?: Forecast;
 }
 
 export interface Timing {
@@ -241,4 +247,36 @@ export interface RaceEvent {
   status?: TrackStatus | "disqualified";
   /** The clock that a rewind left. */
   from_ms?: number;
+}
+
+/** The laps between two stops. */
+export interface Stint {
+  from_lap: number;
+  /** How many of them have been completed. */
+  laps: number;
+  tyre?: string;
+  driver?: string;
+  /** The time in the pit lane at the stop that began it. */
+  pit_ms?: number;
+}
+
+/** Estimates. Each is absent when its basis is missing. */
+export interface Forecast {
+  rejoin?: Rejoin;
+  /** Laps until the racer is within 1 s of the one ahead. */
+  catch_laps?: number;
+  /** How `int_ms` is changing, for each lap. Negative is closing. */
+  int_rate_ms?: number;
+}
+
+/** Where a racer would come out if it stopped now: `gap_ms` behind one racer, and `margin_ms` ahead of another. */
+export interface Rejoin {
+  pos: number;
+  class_pos?: number;
+  behind?: string;
+  gap_ms?: number;
+  ahead_of?: string;
+  margin_ms?: number;
+  /** What the stop is taken to cost. */
+  loss_ms: number;
 }

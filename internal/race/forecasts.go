@@ -1,0 +1,190 @@
+package race
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/forecast"
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/laps"
+	"github.com/racefeedd/racefeedd/internal/standings"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+// outlook gathers the plain values that the forecasts of one table are made from.
+type outlook struct {
+	*run
+	*table
+	// losses has each row's pit loss, or zero.
+	losses []time.Duration
+}
+
+// fillForecasts adds the forecasts to the rows of a table.
+func (r *run) fillForecasts(t *table, rows []state.Row) {
+	if !r.isRace() || !r.start.started {
+		return
+	}
+	o := outlook{r, t, r.lossesOf(t)}
+	for i, st := range t.rows {
+		if st.Status != frame.Racing || st.Stale || st.Facts().InPit {
+			continue
+		}
+		f := state.Forecast{Rejoin: o.rejoin(i)}
+		if i > 0 && st.Interval.Has() && t.rows[i-1].Status == frame.Racing {
+			f.CatchLaps, f.IntRateMs = o.catch(st, t.rows[i-1]), o.rate(st, t.rows[i-1])
+		}
+		if f != (state.Forecast{}) {
+			rows[i].Forecast = &f
+		}
+	}
+}
+
+// lossesOf goes by each racer's class, once a stop has been measured in it.
+func (r *run) lossesOf(t *table) []time.Duration {
+	members := map[*standings.Standing][]*racer{}
+	for i, st := range t.rows {
+		if leader := t.inClass[i].leader; leader != nil {
+			members[leader] = append(members[leader], r.byID[st.ID])
+		}
+	}
+	losses, byClass, all := make([]time.Duration, len(t.rows)), map[*standings.Standing]time.Duration{}, r.fieldPitLoss()
+	for i, class := range t.inClass {
+		if class.pos == 1 {
+			byClass[class.leader] = pitLoss(members[class.leader])
+		}
+		losses[i] = cmp.Or(byClass[class.leader], all)
+	}
+	return losses
+}
+
+func (o *outlook) rejoin(i int) *state.Rejoin {
+	st, loss := o.rows[i], o.losses[i]
+	here, located := o.field.Here(st)
+	if loss == 0 || !located || !o.greenSince(o.clock.now) || o.field.Chequered() {
+		return nil
+	}
+	var ahead forecast.Neighbour
+	if gap, ok := st.Interval.Get(); ok {
+		other := o.rows[i-1]
+		then, _ := o.field.TimeAt(other.Racer, here.Dist)
+		ahead = forecast.Neighbour{ID: other.ID, Behind: -gap, Known: true, Owes: o.owes(o.byID[other.ID], laps.Point{At: then, Dist: here.Dist}, o.losses[i-1])}
+	}
+	window, ok := forecast.Rejoin(loss, ahead, func(yield func(forecast.Neighbour) bool) {
+		for j := i + 1; j < len(o.rows); j++ {
+			other := o.rows[j]
+			if other.Status != frame.Racing || other.Stale {
+				continue
+			}
+			n := forecast.Neighbour{ID: other.ID, Classmate: o.inClass[j].leader == o.inClass[i].leader}
+			there, _ := o.field.Here(other)
+			if n.Behind, n.Known = o.field.Between(other, st); n.Known {
+				n.Owes = o.owes(o.byID[other.ID], there, o.losses[j])
+			}
+			if !yield(n) {
+				return
+			}
+		}
+	})
+	if !ok {
+		return nil
+	}
+	rejoin := &state.Rejoin{Pos: i + 1 + window.Places, LossMs: state.Ms(loss), Behind: window.Ahead.ID, AheadOf: window.Behind.ID}
+	if pos := o.inClass[i].pos; pos > 0 {
+		rejoin.ClassPos = pos + window.ClassPlaces
+	}
+	if rejoin.Behind != "" {
+		rejoin.GapMs = new(state.Ms(window.Ahead.Gap))
+	}
+	if rejoin.AheadOf != "" {
+		rejoin.MarginMs = new(state.Ms(window.Behind.Gap))
+	}
+	return rejoin
+}
+
+// clearSince reports whether a racer has kept out of the pit lane since an instant.
+func (o *outlook) clearSince(st *standings.Standing, t time.Duration) bool {
+	v := &o.byID[st.ID].visit.Now
+	return !v.in.Has() || (v.out.Has() && v.out.Value() <= t)
+}
+
+// cleanLaps returns a racer's times for the laps up to one, if it has raced freely since they began.
+func (o *outlook) cleanLaps(st *standings.Standing, last int) (times [forecast.CleanLaps]time.Duration, ok bool) {
+	var start time.Duration
+	for i := range len(times) + 1 {
+		x, found := st.Laps.Crossings().Find(last-len(times)+i, len(o.field.Course().Gates))
+		if !found || !x.Timed || (i == 0 && (!o.clearSince(st, x.At) || !o.greenSince(x.At))) {
+			return times, false
+		}
+		if i > 0 {
+			times[i-1] = (x.At - start).Round(time.Millisecond)
+		}
+		start = x.At
+	}
+	return times, true
+}
+
+func (o *outlook) catch(st, ahead *standings.Standing) int {
+	last := st.Laps.Crossings().Completed()
+	own, ok := o.cleanLaps(st, last)
+	if !ok {
+		return 0
+	}
+	theirs, ok := o.cleanLaps(ahead, last)
+	if !ok {
+		return 0
+	}
+	if n, ok := forecast.Catch(st.Interval.Value(), own, theirs, o.lapsLeft(st, own[len(own)-1])); ok {
+		return n
+	}
+	return 0
+}
+
+// lapsLeft is how far a racer has to go, at a lap time.
+func (o *outlook) lapsLeft(st *standings.Standing, lap time.Duration) float64 {
+	here, _ := o.field.Here(st)
+	rules, progress, left := o.field.Rules(), here.Dist-o.field.Course().Start, math.Inf(1)
+	if rules.Laps > 0 {
+		if left = float64(rules.Laps) - progress; rules.Finish == frame.AtFlag {
+			left -= float64(st.LapsDown)
+		}
+	}
+	if rules.Duration > 0 && lap > 0 {
+		left = min(left, math.Floor(progress+float64(max(0, rules.Duration-here.At))/float64(lap))+1-progress)
+	}
+	if o.field.Chequered() && rules.Finish == frame.AtFlag {
+		left = min(left, math.Floor(progress)+1-progress)
+	}
+	return left
+}
+
+func (o *outlook) rate(st, ahead *standings.Standing) *int64 {
+	// read is the interval when the racer was at a point, unless a stop or a pass lies between then and now.
+	read := func(p laps.Point, ok bool) *forecast.Reading {
+		theirs, reached := o.field.TimeAt(ahead.Racer, p.Dist)
+		if !ok || !reached || theirs > p.At || !o.clearSince(st, p.At) || !o.clearSince(ahead, theirs) {
+			return nil
+		}
+		return &forecast.Reading{Dist: p.Dist, Interval: st.Behind(theirs, p.At)}
+	}
+	here, ok := o.field.Here(st)
+	now := read(here, ok)
+	if now == nil {
+		return nil
+	}
+	// A viewer's own ten seconds are counted in ticks, which may be a little more or less.
+	var lately []forecast.Reading
+	for _, off := range [...]time.Duration{-state.Tick, 0, state.Tick} {
+		then := read(o.field.LastSeen(st.Racer, o.clock.now-forecast.Lately+off))
+		if then == nil {
+			return nil
+		}
+		lately = append(lately, *then)
+	}
+	lapAgo, ok := o.field.TimeAt(st.Racer, here.Dist-1)
+	shortlyBefore := cmp.Or(read(o.field.LastSeen(st.Racer, here.At-forecast.ShortSpan)), &lately[0])
+	if rate, ok := forecast.Rate(*now, read(laps.Point{At: lapAgo, Dist: here.Dist - 1}, ok), shortlyBefore, lately); ok {
+		return new(state.Ms(rate))
+	}
+	return nil
+}

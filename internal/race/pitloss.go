@@ -1,0 +1,153 @@
+package race
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/forecast"
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/laps"
+)
+
+const (
+	// A car brakes for the pit lane before it, and is slow for a while after. Its
+	// loss is measured from this long before to this long after, or a tenth of a short lap.
+	pitMargin = 8 * time.Second
+	// usualLaps is how many earlier laps tell a racer's usual time over that stretch.
+	usualLaps = 3
+	// keptLosses is how many of a racer's latest stops count towards the median.
+	keptLosses = 8
+)
+
+// visit is a racer's latest pit visit, and what its stops have cost.
+type visit struct {
+	in, out frame.Opt[time.Duration]
+	// atEntry is the racer's service just before, and clearSince when it left the lane the time before.
+	atEntry    service
+	clearSince time.Duration
+	// measuring says that the visit's loss may still be measured.
+	measuring bool
+	// losses has the newest first, and is zero where there is none.
+	losses [keptLosses]time.Duration
+}
+
+// noteVisit follows a racer in and out of the pit lane, once its service has changed.
+func (r *run) noteVisit(rc *racer, was *service, t time.Duration) {
+	v, now := rc.visit.Now, &rc.service.Now
+	switch {
+	case now.inPit == was.inPit:
+		return
+	case now.inPit:
+		v = visit{in: frame.Some(t), atEntry: *was, clearSince: v.out.Value(), measuring: !now.waiting && r.isRace(), losses: v.losses}
+	default:
+		v.out = frame.Some(t)
+	}
+	rc.visit.Set(t, v)
+}
+
+func (rc *racer) pitMargin() time.Duration {
+	if best, ok := rc.member.Laps.Times().Best.Get(); ok {
+		return min(pitMargin, best.Time/10)
+	}
+	return min(pitMargin, rc.visit.Now.in.Value()/10)
+}
+
+// measureLoss works out what a racer's latest stop cost, once it is back up to speed.
+func (r *run) measureLoss(rc *racer, t time.Duration) {
+	if !rc.visit.Now.measuring || !rc.visit.Now.out.Has() {
+		return
+	}
+	v := rc.visit.Now
+	to, past := r.field.NextSeen(rc.member, v.out.Value()+rc.pitMargin())
+	if !past {
+		return
+	}
+	from, seen := r.field.LastSeen(rc.member, v.in.Value()-rc.pitMargin())
+	if seen && r.greenSince(from.At) && rc.service.Now.stoppedSince(&v.atEntry) {
+		usual := r.usualTimes(rc, from.Dist, to.Dist)
+		if len(usual) == 0 {
+			// There was no clean lap before the stop, so the first after it is waited for.
+			later := float64(int(to.Dist-from.Dist-laps.Slack) + 1)
+			took, ok := r.timeOver(rc, from.Dist+later, to.Dist+later, 0)
+			if here, _ := r.field.LastSeen(rc.member, t); here.Dist < to.Dist+later-laps.Slack {
+				return
+			} else if ok {
+				usual = append(usual, took)
+			}
+		}
+		if loss, ok := forecast.Loss(to.At-from.At, usual); ok {
+			copy(v.losses[1:], v.losses[:])
+			v.losses[0] = loss
+		}
+	}
+	v.measuring = false
+	rc.visit.Set(t, v)
+}
+
+// usualTimes returns a racer's times over a stretch on the clean laps before its latest visit.
+func (r *run) usualTimes(rc *racer, from, to float64) (times []time.Duration) {
+	cleanSince := max(rc.visit.Now.clearSince, r.settings.flags.Now.greenSince)
+	if rc.visit.Now.clearSince > 0 {
+		cleanSince = max(cleanSince, rc.visit.Now.clearSince+rc.pitMargin())
+	}
+	first := int(to-from-laps.Slack) + 1
+	for back := first; back < first+usualLaps; back++ {
+		if took, ok := r.timeOver(rc, from-float64(back), to-float64(back), cleanSince); ok {
+			times = append(times, took)
+		}
+	}
+	return times
+}
+
+// timeOver is how long a racer took between two distances, if it passed the first no sooner than an instant.
+func (r *run) timeOver(rc *racer, from, to float64, since time.Duration) (time.Duration, bool) {
+	began, ok := r.field.TimeAt(rc.member, from)
+	ended, reached := r.field.TimeAt(rc.member, to)
+	// A standing start is nobody's usual pace.
+	return ended - began, ok && reached && began >= since && from > r.field.Course().Start+laps.Slack
+}
+
+// greenSince reports whether the track has been green all the time since an instant.
+func (r *run) greenSince(t time.Duration) bool {
+	flags := &r.settings.flags.Now
+	return flags.status.Or(frame.Green) == frame.Green && flags.greenSince <= t
+}
+
+// pitLoss is the median of some racers' measured losses, or zero.
+func pitLoss(racers []*racer) time.Duration {
+	var losses []time.Duration
+	for _, rc := range racers {
+		for _, loss := range &rc.visit.Now.losses {
+			if loss > 0 {
+				losses = append(losses, loss)
+			}
+		}
+	}
+	if len(losses) == 0 {
+		return 0
+	}
+	return forecast.Median(losses)
+}
+
+// fieldPitLoss is the whole field's. Until a stop has been measured it is the
+// operator's figure, or else the sender's, or else zero.
+func (r *run) fieldPitLoss() time.Duration {
+	return cmp.Or(pitLoss(r.racers), r.series.PitLoss, r.settings.PitLoss.Value())
+}
+
+// owes is how much of a stop that a racer has begun was still to be lost when it was at a point.
+func (r *run) owes(rc *racer, at laps.Point, loss time.Duration) time.Duration {
+	v := &rc.visit.Now
+	if !v.in.Has() || !v.measuring || (v.out.Has() && at.At >= v.out.Value()+rc.pitMargin()) {
+		return 0
+	}
+	from, seen := r.field.LastSeen(rc.member, v.in.Value()-rc.pitMargin())
+	if seen && at.At <= from.At {
+		return loss
+	}
+	lost := v.out.Or(at.At) - v.in.Value()
+	if usual := r.usualTimes(rc, from.Dist, at.Dist); seen && len(usual) > 0 {
+		lost = at.At - from.At - forecast.Median(usual)
+	}
+	return min(max(loss-lost, 0), loss)
+}

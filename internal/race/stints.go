@@ -1,0 +1,202 @@
+package race
+
+import (
+	"math"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/state"
+)
+
+// toldLate is how long after a pit exit a game may still be telling of that stop.
+const toldLate = 10 * time.Second
+
+// service is the part of a racer's state that divides its race into stints.
+type service struct {
+	crew
+	inPit bool
+	// stops is the game's own count.
+	stops frame.Opt[int]
+	// lap is the one that begins at the nearest line, and so is the first of a
+	// stint that begins here. driving is the lap that the racer is on.
+	lap, driving int
+	// waiting says that it has yet to set off, so that leaving the pit lane is no stop.
+	waiting bool
+}
+
+// noteService logs a racer's service, if its latest sample has changed it.
+func (r *run) noteService(rc *racer, t time.Duration) {
+	facts, was := rc.member.Facts(), rc.service.Now
+	now := was
+	now.crew, now.inPit, now.stops = rc.crew.Now, facts.InPit, facts.Stops
+	// After a late join, the racer's lap is unknown until it has been placed.
+	if (now == was && was.lap > 0) || !rc.member.Followed(t) || (r.start.started && len(rc.member.Laps.Whole()) == 0) {
+		return
+	}
+	now.waiting = !r.start.started || was.lap == 0 || (was.waiting && was.inPit)
+	now.driving = rc.member.Laps.Whole().Completed() + 1
+	if now.lap = now.driving; !now.waiting && r.pastHalfLap(rc, t) {
+		now.lap++
+	}
+	rc.service.Set(t, now)
+	r.noteVisit(rc, &was, t)
+}
+
+func (r *run) pastHalfLap(rc *racer, t time.Duration) bool {
+	tracker, course := rc.member.Laps, r.field.Course()
+	if tracker.HasDist() {
+		return tracker.Newest().Dist-course.Start-float64(tracker.Whole().Completed()) > 0.5
+	}
+	x, _ := tracker.Whole().Last()
+	if len(course.Gates) > 1 {
+		return x.Gate > 0 && !x.Line
+	}
+	return 2*(t-x.At) > tracker.Times().LastLap.Value()
+}
+
+// stint is the laps between two stops, or two changes of tyre or driver.
+type stint struct {
+	crew
+	from int
+	// in and out are the times of the pit visit that began it, if one did.
+	in, out frame.Opt[time.Duration]
+}
+
+// history is what a racer's log of services says.
+type history struct {
+	stints []stint
+	// pitIn and pitOut, if asked for, have the laps on which it entered and left the pit lane.
+	pitIn, pitOut map[int]bool
+}
+
+// historyOf divides a racer's race into stints. It has none if the game says
+// nothing of pit stops, tyres or drivers, since one long stint would be a guess.
+func (rc *racer) historyOf(withLaps bool) (h history) {
+	if now := &rc.service.Now; !rc.member.Facts().Pit.Has() && !now.stops.Has() && now.crew == (crew{}) {
+		return h
+	}
+	if withLaps {
+		h.pitIn, h.pitOut = map[int]bool{}, map[int]bool{}
+	}
+	until, over := rc.member.Over()
+	if !over {
+		until = math.MaxInt64
+	}
+	// next is the stint that the latest pit visit would begin, and began says that it has.
+	var next stint
+	var began bool
+	var was, atEntry *service
+	for at, s := range rc.service.All() {
+		if at > until {
+			break
+		}
+		switch {
+		case was == nil:
+			h.stints = append(h.stints, stint{crew: s.crew, from: s.driving})
+		case s.waiting:
+			h.stints[0].crew = s.crew
+		case s.inPit && !was.inPit:
+			if next, began, atEntry = (stint{from: s.lap, in: frame.Some(at)}), false, was; withLaps {
+				h.pitIn[s.driving] = true
+			}
+		case s.inPit:
+		case atEntry != nil && (was.inPit || at-next.out.Value() <= toldLate):
+			if was.inPit {
+				if next.out = frame.Some(at); withLaps {
+					h.pitOut[s.driving] = true
+				}
+			}
+			if !began && s.stoppedSince(atEntry) {
+				h.stints, began = append(h.stints, next), true
+			}
+			if began {
+				h.stints[len(h.stints)-1].crew = s.crew
+			}
+		case (s.changedFrom(was.crew) || s.stops.Value() > was.stops.Or(math.MaxInt)) && s.lap > h.stints[len(h.stints)-1].from:
+			h.stints = append(h.stints, stint{crew: s.crew, from: s.lap})
+		default:
+			h.stints[len(h.stints)-1].crew = s.crew
+		}
+		was = s
+	}
+	return h
+}
+
+// stoppedSince reports whether a pit visit was a stop. Only a game that counts
+// stops can say that it was not, as when a safety car leads through the lane.
+func (s *service) stoppedSince(entry *service) bool {
+	return !s.stops.Has() || s.stops.Value() > entry.stops.Value() || s.changedFrom(entry.crew)
+}
+
+// changedFrom leaves out a tyre or driver that has only now become known.
+func (c crew) changedFrom(was crew) bool {
+	differs := func(a, b frame.Opt[string]) bool { return a.Has() && b.Has() && a.Value() != b.Value() }
+	return differs(c.tyre, was.tyre) || differs(c.driver, was.driver)
+}
+
+// described returns the last stints, up to a number of them.
+func (h *history) described(completed, most int) []state.Stint {
+	if len(h.stints) == 0 {
+		return nil
+	}
+	stints := h.stints[max(0, len(h.stints)-most):]
+	list := make([]state.Stint, len(stints))
+	for i, s := range stints {
+		until := completed + 1
+		if i+1 < len(stints) {
+			until = min(until, stints[i+1].from)
+		}
+		list[i] = state.Stint{FromLap: s.from, Laps: max(0, until-s.from), Tyre: s.tyre.Value(), Driver: s.driver.Value(), PitMs: s.pitMs()}
+	}
+	return list
+}
+
+func (s *stint) pitMs() int64 { return state.Ms(s.out.Value() - s.in.Value()) }
+
+// tyreLaps counts the laps since the tyre last changed, if that or the start was seen.
+func (h *history) tyreLaps(completed int, now frame.Opt[string]) *int {
+	i := len(h.stints) - 1
+	if i < 0 || !now.Has() {
+		return nil
+	}
+	if h.stints[i].tyre.Value() != now.Value() {
+		// It is still in the pit lane.
+		return new(0)
+	}
+	for i > 0 && h.stints[i-1].tyre.Value() == now.Value() {
+		i--
+	}
+	if i == 0 && h.stints[0].from > 1 {
+		return nil
+	}
+	return new(max(0, completed+1-h.stints[i].from))
+}
+
+// fillStints adds what follows from a racer's stints to its row.
+func (rc *racer) fillStints(row *state.Row) {
+	h, completed := rc.historyOf(false), rc.member.LapsCompleted()
+	if row.Stints = h.described(completed, limits.StintsPerState); row.TyreLaps == nil {
+		row.TyreLaps = h.tyreLaps(completed, rc.crew.Now.tyre)
+	}
+	for _, s := range row.Stints {
+		if s.PitMs > 0 {
+			row.LastPitMs = s.PitMs
+		}
+	}
+}
+
+// markLaps gives each lap its tyre, driver and pit marks.
+func (rc *racer) markLaps(list []state.Lap) {
+	h, n := rc.historyOf(true), 0
+	for i := range list {
+		lap := &list[i]
+		for n+1 < len(h.stints) && h.stints[n+1].from <= lap.Lap {
+			n++
+		}
+		if n < len(h.stints) && h.stints[n].from <= lap.Lap {
+			lap.Tyre, lap.Driver = h.stints[n].tyre.Value(), h.stints[n].driver.Value()
+		}
+		lap.PitIn, lap.PitOut = h.pitIn[lap.Lap], h.pitOut[lap.Lap]
+	}
+}
