@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var pageRoutes = []string{"/", "/timing", "/overlay/tower", "/overlay/battle", "/overlay/driver", "/overlay/map"}
+var pageRoutes = []string{"/", "/timing", "/overlay/tower", "/overlay/battle", "/overlay/strategy", "/overlay/driver", "/overlay/map"}
 
 func newSite(t *testing.T, userDir string) http.Handler {
 	t.Helper()

@@ -1,9 +1,6 @@
-// Which fight to show, and which way it is going.
+// Which fight to show.
 
 /** @import { Row } from "../../racefeed.js" */
-/** @import { Reading } from "../lib/dom.js" */
-
-import { formatTime } from "../../racefeed.js";
 
 /** A fight stays at least this long, so that it can be read. */
 const DWELL_MS = 8000;
@@ -11,10 +8,6 @@ const DWELL_MS = 8000;
 const CLOSER_BY = 0.7;
 /** The fight on air may stretch this far beyond the limit, so that one at the limit does not blink. */
 const SLACK = 1.25;
-/** Lap times closer than this say nothing about a trend. */
-const LEVEL_MS = 50;
-/** Lap times that differ by more than this share have a stop or a mishap in them, and say nothing either. */
-const MISHAP = 0.04;
 
 /** @typedef {{ahead: Row, behind: Row, ms: number}} Fight */
 
@@ -67,22 +60,6 @@ export function director(withinMs) {
     last = stays ? present : candidates.at(0);
     return last;
   };
-}
-
-/**
- * The feed's confirmed rate while the two are near enough to have one, and otherwise that of their last laps.
- * @param {Fight} fight
- * @returns {Reading}
- */
-export function trend({ ahead, behind }) {
-  const rival = behind.rival?.id === ahead.id ? behind.rival : ahead.rival?.id === behind.id ? ahead.rival : undefined;
-  /** @type {(closing: boolean, rate: string) => Reading} */
-  const reading = (closing, rate) => ({ text: `${closing ? "CLOSING" : "SEPARATING"} ${rate}`, tone: closing ? "gain" : "loss" });
-  if (rival?.trend) return reading(rival.trend === "closing", `${rival.rate_mps?.toFixed(1)} m/s`);
-  if (rival) return { text: `${Math.round(rival.dist_m)} m APART`, tone: "dim" };
-  const gainMs = lapGain(behind, ahead);
-  const telling = Math.abs(gainMs) >= LEVEL_MS && Math.abs(gainMs) <= MISHAP * (ahead.last_lap_ms ?? 0);
-  return telling ? reading(gainMs > 0, `${formatTime(Math.abs(gainMs), 2)} s/lap`) : {};
 }
 
 /**

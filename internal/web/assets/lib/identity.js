@@ -107,14 +107,25 @@ function isDark(colour) {
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.19;
 }
 
+/** @param {string} [tyre] */
+export const tyreInitial = (tyre = "") => (/^c\d$/i.test(tyre) ? tyre.toUpperCase() : ([...tyre.toUpperCase()][0] ?? ""));
+
+/**
+ * The colour of a tyre's compound, or nothing for one that is not known.
+ * @param {string} [tyre]
+ */
+export function tyreColour(tyre = "") {
+  const name = tyre.toLowerCase();
+  const compound = name && COMPOUNDS.find((known) => known.startsWith(name) || name.endsWith(known));
+  return compound ? `var(--tyre-${compound})` : "";
+}
+
 /**
  * Draws a tyre as its initial in a ring of its compound's colour.
  * @param {HTMLElement} element
  * @param {string} [tyre]
  */
-export function showTyre(element, tyre = "") {
-  const name = tyre.toLowerCase();
-  const compound = name && COMPOUNDS.find((known) => known.startsWith(name) || name.endsWith(known));
-  setText(element, /^c\d$/.test(name) ? name.toUpperCase() : [...name.toUpperCase()][0]);
-  element.style.setProperty("--compound", compound ? `var(--tyre-${compound})` : "");
+export function showTyre(element, tyre) {
+  setText(element, tyreInitial(tyre));
+  element.style.setProperty("--compound", tyreColour(tyre));
 }

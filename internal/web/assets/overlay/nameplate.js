@@ -2,18 +2,20 @@
 
 import { el, setData, setText } from "../lib/dom.js";
 import { showTyre, splitName } from "../lib/identity.js";
+import { count } from "../lib/words.js";
 
 /**
  * Fills an element, and returns the function that updates it.
  * @param {HTMLElement} element
+ * @param {{tyreAge?: boolean}} [extras]
  */
-export function nameplate(element) {
+export function nameplate(element, { tyreAge = false } = {}) {
   const pos = el("b", "pos");
   const [given, surname] = [el("span", "given clip"), el("b", "surname clip")];
   const [number, group, team] = [el("b", "number clip"), el("span", "chip clip"), el("span", "team clip")];
-  const tyre = el("span", "tyre");
+  const [tyre, age] = [el("span", "tyre"), el("span", "age")];
   const who = el("div", "who", el("div", "name", given, surname), el("div", "entry", number, group, team));
-  element.append(el("div", "plate", pos, who, tyre));
+  element.append(el("div", "plate", pos, who, el("div", "rubber", tyre, age)));
 
   /**
    * @param {import("../../racefeed.js").Row} row
@@ -31,5 +33,6 @@ export function nameplate(element) {
     setText(group, row.class_pos ? row.class : "");
     setText(team, row.team);
     showTyre(tyre, row.tyre);
+    setText(age, tyreAge ? count(row.tyre_laps, "lap") : "");
   };
 }

@@ -20,6 +20,13 @@ const COMMON = {
   css: { label: "Your style sheet", hint: "in --overlays" },
 };
 
+/** @type {Record<string, Option>} */
+const PAGING = {
+  rows: { label: "Rows", range: [1, 256, 1], initial: "24" },
+  top: { label: "Rows that stay", range: [0, 255, 1], hint: "half, up to 10" },
+  cycle: { label: "Seconds a turn", range: [1, 600, 1], initial: "10" },
+};
+
 /** @type {Option} */
 const PRECISION = { label: "Decimals", range: [0, 3, 1], hint: "automatic" };
 /** @type {Option} */
@@ -42,20 +49,18 @@ export const OVERLAYS = {
     options: {
       columns: {
         label: "Columns (both: gap and interval in turn)", many: true, initial: "class,number,name,tyre,both",
-        choices: ["class", "number", "code", "name", "fullname", "team", "change", "tyre", "stops", "both", "gap", "interval", "last", "best"],
+        choices: ["class", "number", "code", "name", "fullname", "team", "change", "tyre", "age", "stops", "pit", "both", "gap", "interval", "last", "best"],
       },
       title: { label: "Title", hint: "the track" },
       class: CLASS,
-      rows: { label: "Rows", range: [1, 256, 1], initial: "24" },
-      top: { label: "Rows that stay", range: [0, 255, 1], hint: "half, up to 10" },
-      cycle: { label: "Seconds a turn", range: [1, 600, 1], initial: "10" },
+      ...PAGING,
       precision: PRECISION,
       ...COMMON,
     },
   },
   battle: {
     title: "Battle",
-    about: "The fight on camera, or the closest one, and whether it is closing.",
+    about: "The fight on camera, or the closest one, with its trend, the tyres and a forecast of the catch.",
     size: () => [960, 180],
     options: {
       follow: { label: "Follow", choices: ["focus", "closest"], initial: "focus" },
@@ -63,6 +68,20 @@ export const OVERLAYS = {
       class: CLASS,
       within: { label: "Within, seconds", range: [0.1, 3600, 0.1], initial: "5" },
       title: { label: "Title", hint: "Battle for…" },
+      precision: PRECISION,
+      ...COMMON,
+    },
+  },
+  strategy: {
+    title: "Strategy",
+    about: "The field's stints, and where one racer would rejoin if it stopped now. The game must send pit stops or tyres.",
+    size: (chosen) => [760, chosen.text("show") === "window" ? 190 : 260 + 30 * (chosen.number("rows") ?? 0)],
+    options: {
+      show: { label: "Show", choices: ["both", "stints", "window"], initial: "both" },
+      racer: { label: "Racer", hint: "the one on camera" },
+      class: CLASS,
+      title: { label: "Title", hint: "Stints" },
+      ...PAGING,
       precision: PRECISION,
       ...COMMON,
     },

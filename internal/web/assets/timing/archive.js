@@ -4,7 +4,20 @@
 
 import { address, ask } from "../lib/daemon.js";
 
-/** @typedef {{lap: number, ms?: number, t_ms?: number, gap_ms?: number, invalid?: boolean, splits: {sector: number, ms: number}[]}} Lap */
+/**
+ * @typedef {object} Lap
+ * @property {number} lap
+ * @property {number} [ms]
+ * @property {number} [t_ms]
+ * @property {number} [gap_ms]
+ * @property {{sector: number, ms: number}[]} splits
+ * @property {boolean} [invalid]
+ * @property {number} [pos]
+ * @property {string} [tyre]
+ * @property {string} [driver]
+ * @property {boolean} [pit_in]
+ * @property {boolean} [pit_out]
+ */
 /** @typedef {{laps: Map<string, Lap[]>, races: Race[]}} Archive */
 /** @typedef {{laps?: Archive["laps"], races: Race[], events?: RaceEvent[]}} News What is absent has not changed. */
 

@@ -6,11 +6,11 @@
 import { formatClock } from "../../racefeed.js";
 import { byId, svg } from "../lib/dom.js";
 import { tag } from "../lib/identity.js";
+import { lapTicks, ticks } from "../lib/ticks.js";
 
 const PAD = { left: 46, right: 46, top: 10, bottom: 26 };
 const LABEL_HEIGHT = 12;
 const GAP_STEPS_S = [1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600];
-const LAP_STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000];
 /** The share of the field that the automatic range holds. */
 const MOST = 0.8;
 
@@ -45,16 +45,6 @@ function depthOf(lines, range) {
 }
 
 /**
- * Round values within a span, at most `most` of them.
- * @type {(from: number, to: number, steps: number[], most: number) => number[]}
- */
-function ticks(from, to, steps, most) {
-  const step = steps.find((size) => (to - from) / size < most) ?? Math.ceil((to - from) / most);
-  const first = Math.ceil(from / step);
-  return Array.from({ length: Math.floor(to / step) - first + 1 }, (_, i) => (first + i) * step);
-}
-
-/**
  * @param {Line[]} lines In position order.
  * @param {string} range
  * @param {import("../lib/identity.js").Palette} colours
@@ -79,7 +69,7 @@ export function drawChart(lines, range, colours, selected) {
     svg("path", { class: "grid", d: `M${PAD.left} ${y(gap)}h${plotWidth}` }),
     svg("text", { class: "axis gap", x: PAD.left - 6, y: y(gap) + 4 }, depth < 180 ? `${gap} s` : formatClock(1000 * gap)),
   ]);
-  const axis = ticks(first, last, LAP_STEPS, 8).map((lap) => svg("text", { class: "axis lap", x: x(lap), y: height - 8 }, String(lap)));
+  const axis = lapTicks(first, last, 8).map((lap) => svg("text", { class: "axis lap", x: x(lap), y: height - 8 }, String(lap)));
 
   // The selected racer, then the leaders, have first call on room for a label, and are drawn on top.
   const ranked = [...lines].sort((a, b) => Number(b.row.id === selected) - Number(a.row.id === selected));

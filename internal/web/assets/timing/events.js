@@ -6,6 +6,7 @@ import { formatClock, formatTime } from "../../racefeed.js";
 import { byId, el } from "../lib/dom.js";
 import { shortNames } from "../lib/identity.js";
 import { FLAGS } from "../lib/session.js";
+import { isolate } from "../lib/words.js";
 
 const SHOWN = 100;
 /** More are kept than shown, so that one class still has a list. */
@@ -21,8 +22,8 @@ const KEPT = 1000;
 function describe(event, who, whom, oneClass) {
   const { type, ms, status, at_finish, from_ms } = event;
   const pos = oneClass ? event.class_pos : event.pos;
-  const why = event.reason ? `: \u2068${event.reason}\u2069` : "";
-  const among = event.class_only ? ` in \u2068${event.class}\u2069` : "";
+  const why = event.reason ? `: ${isolate(event.reason)}` : "";
+  const among = event.class_only ? ` in ${isolate(event.class)}` : "";
   switch (type) {
     case "race_start": return ["The race is under way", "gain"];
     case "fastest_lap": return [`${who} sets the fastest lap${among}, ${formatTime(ms)}`, "overall"];
@@ -84,8 +85,7 @@ export class EventLog {
     const names = shortNames(rows);
     const repeated = (/** @type {Row} */ row) => rows.some((other) => other !== row && other.name === row.name);
     for (const row of rows.filter(repeated)) names.set(row.id, `#${row.number ?? row.id} ${row.name}`);
-    // The isolates keep a right-to-left name from turning the sentence round.
-    const name = (/** @type {string | undefined} */ id) => `\u2068${names.get(id ?? "")}\u2069`;
+    const name = (/** @type {string | undefined} */ id) => isolate(names.get(id ?? ""));
     const ours = (/** @type {RaceEvent} */ event) => [event.id, event.passed, event.with].every((id) => id === undefined || names.has(id));
     const newest = this.#events.filter(ours).sort((a, b) => b.t_ms - a.t_ms).slice(0, SHOWN);
     byId("events").replaceChildren(...newest.map((event) => {

@@ -1,18 +1,20 @@
 // The selected racer's laps, and the results to download.
 
 /** @import { Race, Row } from "../../racefeed.js" */
+/** @import { Lap } from "./archive.js" */
 
 import { formatTime } from "../../racefeed.js";
 import { address } from "../lib/daemon.js";
 import { byId, el, keyedList, setText, show } from "../lib/dom.js";
 import { lapTime } from "../lib/field.js";
+import { showTyre } from "../lib/identity.js";
 import { kindName } from "../lib/session.js";
 
 const MOST_SPLITS = 4;
 
 /**
  * @param {Row | undefined} row
- * @param {import("./archive.js").Lap[]} laps
+ * @param {Lap[]} laps
  * @param {Race} race
  */
 export function drawLaps(row, laps, race) {
@@ -20,12 +22,26 @@ export function drawLaps(row, laps, race) {
   if (!row) return;
   const { sectors = 0 } = race;
   setText(byId("laps-title"), `Laps of ${row.name}`);
-  byId("laps").replaceChildren(...[...laps].reverse().map(({ lap, ms, splits, invalid }) => {
-    const times = Array.from({ length: sectors > MOST_SPLITS ? 0 : sectors }, (_, i) =>
-      el("td", "", formatTime(splits.find((split) => split.sector === i + 1)?.ms)));
-    const total = el("td", invalid ? "total invalid" : "total");
-    show(total, lapTime(ms, row, race));
-    return el("tr", "", el("td", "", `Lap ${lap}`), ...times, total);
+  const any = (/** @type {keyof Lap} */ field) => laps.some((lap) => lap[field]);
+  const [placed, shod, stopped] = [any("pos"), any("tyre"), any("pit_in") || any("pit_out")];
+  const newestFirst = [...laps].reverse();
+  byId("laps").replaceChildren(...newestFirst.flatMap((lap, i) => {
+    const times = Array.from({ length: sectors > MOST_SPLITS ? 0 : sectors }, (_, k) =>
+      el("td", "split", formatTime(lap.splits.find((split) => split.sector === k + 1)?.ms)));
+    const [total, tyre] = [el("td", lap.invalid ? "total invalid" : "total"), el("span", "tyre")];
+    show(total, lapTime(lap.ms, row, race));
+    showTyre(tyre, lap.tyre);
+    const cells = [
+      el("td", "", `Lap ${lap.lap}`),
+      ...(placed ? [el("td", "place", lap.pos ? `P${lap.pos}` : "")] : []),
+      ...(shod ? [el("td", "", tyre)] : []),
+      ...(stopped ? [el("td", "pit", [lap.pit_out && "OUT", lap.pit_in && "IN"].filter(Boolean).join(" "))] : []),
+      ...times,
+      total,
+    ];
+    // A driver's name heads each run of their laps.
+    if (!lap.driver || lap.driver === newestFirst[i - 1]?.driver) return [el("tr", "", ...cells)];
+    return [el("tr", "", Object.assign(el("td", "driver clip", lap.driver), { colSpan: cells.length })), el("tr", "", ...cells)];
   }));
 }
 

@@ -10,6 +10,7 @@ import { isRace } from "../lib/session.js";
 import { followArchive } from "./archive.js";
 import { drawChart, gapLines } from "./chart.js";
 import { EventLog } from "./events.js";
+import { drawForecasts } from "./forecasts.js";
 import { drawLaps, drawResults } from "./lists.js";
 import { drawMasthead, explainOutages } from "./masthead.js";
 import { orderTable } from "./table.js";
@@ -63,6 +64,7 @@ function draw() {
     element.setAttribute("aria-pressed", String(name === className));
   }
   drawTable(rows, race, colours, selected);
+  drawForecasts(feed.state, rows, colours, selected);
   if (log.changed || sidesChanged) log.draw(rows, !!className);
   if (!sidesChanged) return;
   sidesChanged = false;

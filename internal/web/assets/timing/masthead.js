@@ -1,12 +1,13 @@
 // The top of the timing screen: the session, and whether what is shown is live.
 
-/** @import { Connection, State } from "../../racefeed.js" */
+/** @import { Connection, State, Weather } from "../../racefeed.js" */
 
 import { formatClock, formatTime, pageOptions } from "../../racefeed.js";
 import { address, ask } from "../lib/daemon.js";
 import { byId, setData, setText, show } from "../lib/dom.js";
 import { splitName } from "../lib/identity.js";
 import { FLAGS, flag, kindName, progress } from "../lib/session.js";
+import { isolate } from "../lib/words.js";
 
 const RECHECK_MS = 2000;
 
@@ -16,6 +17,14 @@ function notify(text) {
   byId("notice").hidden = !text;
 }
 
+/** @param {Weather} weather */
+function weatherText({ sky, air_c, track_c, rain_pct }) {
+  /** @type {(label: string, value: number | undefined, unit: string) => string} */
+  const figure = (label, value, unit) => (value === undefined ? "" : `${label} ${Math.round(value)}${unit}`);
+  return [sky && isolate(sky.replaceAll("_", " ")), figure("Air", air_c, " °C"), figure("Track", track_c, " °C"), figure("Rain", rain_pct, "%")]
+    .filter(Boolean).join(" · ");
+}
+
 /** @param {State} state */
 export function drawMasthead({ race, standings, live }) {
   const waiting = race.phase === "waiting";
@@ -23,7 +32,8 @@ export function drawMasthead({ race, standings, live }) {
   const shown = flag(race) ?? (race.phase === "running" && race.track_status ? FLAGS.green : undefined);
   const fastest = standings.find((row) => row.id === race.fastest_lap?.id);
   setText(byId("track"), race.track ?? "Live timing");
-  setText(byId("kind"), waiting ? "" : `${kindName(race)} · ${formatClock(race.t_ms)}`);
+  setText(byId("kind"), waiting ? "" : `${race.name ? isolate(race.name) : kindName(race)} · ${formatClock(race.t_ms)}`);
+  setText(byId("weather"), weatherText(race.weather ?? {}));
   setText(byId("progress-label"), label);
   setText(byId("progress"), value);
   setText(byId("progress-total"), total);

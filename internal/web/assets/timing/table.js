@@ -8,6 +8,7 @@ import { byId, el, keyedList, setData, setText, show } from "../lib/dom.js";
 import { bestLap, condition, isOut, lapTime, margin, placesGained } from "../lib/field.js";
 import { classAndPlace, shortNames, showTyre } from "../lib/identity.js";
 import { isRace } from "../lib/session.js";
+import { lapsSpanned, stintBar } from "../strategy/bars.js";
 
 /** With more sectors than this, each is only a colour. */
 const LABELLED_SECTORS = 4;
@@ -34,6 +35,7 @@ const COLUMNS = {
   class: { title: "Class", needs: "class_pos" },
   name: { title: "Name" },
   tyre: { title: "Tyre", needs: "tyre" },
+  age: { title: "Age", needs: "tyre_laps", read: (row) => ({ text: row.tyre_laps }) },
   lap: { title: "Lap", read: (row) => ({ text: row.lap }) },
   gap: { title: "Gap", read: marginOf("gap") },
   interval: { title: "Int", read: marginOf("interval") },
@@ -41,6 +43,7 @@ const COLUMNS = {
   last: { title: "Last", read: (row, race) => lapTime(row.last_lap_ms, row, race) },
   best: { title: "Best", read: (row, race) => bestLap(row, race) },
   stops: { title: "Stops", needs: "stops", read: (row) => ({ text: row.stops }) },
+  stints: { title: "Stints", needs: "stints" },
 };
 
 const NAMES = Object.keys(COLUMNS);
@@ -49,17 +52,21 @@ const NAMES = Object.keys(COLUMNS);
  * What is given up, in order, and the width of the name column below which it goes.
  * @type {[className: string, pixels: number][]}
  */
-const ECONOMIES = [["no-teams", 270], ["no-extras", 180], ["sector-bars", 150]];
+const ECONOMIES = [["no-teams", 270], ["short-stints", 200], ["no-extras", 180], ["sector-bars", 150], ["no-stops", 130]];
+/** What a driver beside the name adds to each of those widths. */
+const DRIVER_PIXELS = 100;
 const phone = matchMedia("(max-width: 767px)");
 
 /**
  * Makes room for names. A media query cannot, since which columns there are depends on the feed.
  * @param {HTMLElement} nameHeading
+ * @param {boolean} withDrivers
  */
-function economise(nameHeading) {
+function economise(nameHeading, withDrivers) {
   const { classList } = byId("table");
   classList.remove(...ECONOMIES.map(([name]) => name));
-  for (const [name, pixels] of ECONOMIES) classList.toggle(name, phone.matches || nameHeading.offsetWidth < pixels);
+  const more = withDrivers ? DRIVER_PIXELS : 0;
+  for (const [name, pixels] of ECONOMIES) classList.toggle(name, phone.matches || nameHeading.offsetWidth < pixels + more);
 }
 
 /**
@@ -83,9 +90,11 @@ function notes(row) {
 function tableRow(id, onSelect) {
   const cells = Object.fromEntries(NAMES.map((name) => [name, el("td", `col-${name}`)]));
   const [full, short, team] = [el("b", "full clip"), el("b", "short clip"), el("span", "team clip")];
+  const [driver, bar] = [el("span", "driver clip"), stintBar()];
   const tags = [el("span", "note"), el("span", "note")];
   const [group, tyre, sectors] = [el("span", "chip clip"), el("span", "tyre"), el("div", "sectors")];
-  cells.name.append(el("div", "", el("i", "stripe"), full, short, ...tags, team));
+  cells.name.append(el("div", "", el("i", "stripe"), full, short, ...tags, driver, team));
+  cells.stints.append(bar.element);
   cells.class.append(group);
   cells.tyre.append(tyre);
   cells.sectors.append(sectors);
@@ -104,6 +113,7 @@ function tableRow(id, onSelect) {
     }
     setText(full, row.name);
     setText(short, shortName);
+    setText(driver, row.driver === row.name ? "" : row.driver);
     setText(team, row.team);
     setText(group, classAndPlace(row));
     notes(row).forEach((note, i) => show(tags[i], note));
@@ -117,7 +127,7 @@ function tableRow(id, onSelect) {
     element.classList.toggle("out", isOut(row));
   }
 
-  return { element, cells, update };
+  return { element, cells, bar, update };
 }
 
 /**
@@ -133,17 +143,20 @@ export function orderTable(onSelect) {
   /** @type {(rows: Row[], race: Race, colours: import("../lib/identity.js").Palette, selected?: string) => void} */
   return (rows, race, colours, selected) => {
     const names = shortNames(rows);
+    const span = lapsSpanned(rows, race);
     const absent = Object.values(COLUMNS).map(({ needs }) => !!needs && !rows.some((row) => row[needs]));
     headings.forEach((heading, k) => heading.toggleAttribute("hidden", absent[k]));
     byId("table").classList.toggle("many-sectors", (race.sectors ?? 0) > LABELLED_SECTORS);
-    syncRows(rows.map((row) => row.id)).forEach(({ element, cells, update }, i) => {
+    syncRows(rows.map((row) => row.id)).forEach(({ element, cells, bar, update }, i) => {
       update(rows[i], race, rows[i - 1], names.get(rows[i].id));
+      bar.update(rows[i], span);
       NAMES.forEach((name, k) => cells[name].toggleAttribute("hidden", absent[k]));
       colours.paint(element, rows[i]);
       setData(element, "selected", rows[i].id === selected && "yes");
     });
     const before = layout;
-    layout = [innerWidth, rows.length, ...absent].join();
-    if (layout !== before) economise(headings[NAMES.indexOf("name")]);
+    const withDrivers = rows.some((row) => row.driver && row.driver !== row.name);
+    layout = [innerWidth, rows.length, withDrivers, ...absent].join();
+    if (layout !== before) economise(headings[NAMES.indexOf("name")], withDrivers);
   };
 }

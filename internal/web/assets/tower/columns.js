@@ -3,6 +3,7 @@
 /** @import { Race, Row } from "../../racefeed.js" */
 /** @import { Reading } from "../lib/dom.js" */
 
+import { formatTime } from "../../racefeed.js";
 import { bestLap, condition, isOut, lapTime, margin, placesGained } from "../lib/field.js";
 import { classAndPlace, tag } from "../lib/identity.js";
 import { isRace } from "../lib/session.js";
@@ -63,7 +64,13 @@ export const COLUMNS = {
   team: { read: (row) => ({ text: row.team }), wanted: anyHas("team") },
   change: { read: placesGained, heading: () => "+/−", wanted: (scene) => onGrid(scene.race) || (isRace(scene.race) && anyHas("grid")(scene)) },
   tyre: { read: (row) => ({ text: row.tyre }), style: "tyre", wanted: anyHas("tyre") },
+  age: { read: (row) => ({ text: row.tyre_laps }), heading: () => "Age", wanted: anyHas("tyre_laps") },
   stops: { read: (row) => ({ text: row.stops }), heading: () => "Stops", wanted: (scene) => isRace(scene.race) },
+  pit: {
+    read: (row, { precision }) => ({ text: formatTime(row.last_pit_ms, precision ?? 1) }),
+    heading: () => "Last pit",
+    wanted: (scene) => isRace(scene.race),
+  },
   both: marginColumn("both", (scene) => scene.turn),
   gap: marginColumn("gap", () => "gap"),
   interval: marginColumn("interval", () => "interval"),

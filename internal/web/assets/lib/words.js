@@ -1,0 +1,26 @@
+// Counts and estimates in words.
+
+import { formatTime } from "../../racefeed.js";
+
+/**
+ * Such as "1 lap" or "3 laps", or nothing without a number.
+ * @param {number | undefined} n
+ * @param {string} noun
+ */
+export const count = (n, noun) => (n === undefined ? "" : `${n} ${noun}${n === 1 ? "" : "s"}`);
+
+/**
+ * Such as "21.5 s" or "1:02.0".
+ * @param {number} ms
+ * @param {number} [precision]
+ */
+export function seconds(ms, precision = 1) {
+  const time = formatTime(ms, precision);
+  return time.includes(":") ? time : `${time} s`;
+}
+
+/**
+ * Keeps a right-to-left name from turning its sentence round.
+ * @param {string | undefined} text
+ */
+export const isolate = (text) => `\u2068${text ?? ""}\u2069`;
