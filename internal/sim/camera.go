@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
 )
 
 // shortestShot gives a viewer time to read the overlay of the racer in focus.
@@ -29,8 +31,9 @@ func (r *Race) aimCamera() {
 	}
 }
 
-// mostInteresting is the winner on the run to the flag, else a car in or near
-// trouble, else the chaser in the best battle. It is nil once the flag is out.
+// mostInteresting is the winner on the run to the flag, else the car that is
+// catching the leader, else a car in or near trouble, else the chaser in the
+// best battle. It is nil once the flag is out.
 func (r *Race) mostInteresting() *car {
 	lap := r.circuit.length
 	if r.flagAt != never {
@@ -38,6 +41,10 @@ func (r *Race) mostInteresting() *car {
 	}
 	if r.leader.along > (float64(r.laps)-0.6)*lap {
 		return r.leader
+	}
+	// It cuts a little early, since the shot before may have only just begun.
+	if c := r.story.chase.behind; c != nil && c.along > (chaseShownFrom-0.3)*lap && r.scene.status == frame.Green {
+		return c
 	}
 	order := r.camera.order
 	slices.SortStableFunc(order, func(a, b *car) int { return cmp.Compare(b.along, a.along) })

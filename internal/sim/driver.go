@@ -59,7 +59,7 @@ func (r *Race) drive(c *car) {
 
 // pace is how hard a driver is pushing.
 func (r *Race) pace(c *car) float64 {
-	pace := c.form
+	pace := c.form * r.story.chase.pace(c)
 	switch {
 	case c.done && c.lane == rightSide:
 		return coolDownPace

@@ -1,5 +1,7 @@
 package sim
 
+import "time"
+
 // Places in the pits, in metres from the start line, which the lane crosses.
 // The first two grow with the circuit, on which cars then arrive faster.
 const (
@@ -17,6 +19,8 @@ const (
 	pitBraking = 16.0
 	// longestStint is about the most laps that a set of tyres is asked to do.
 	longestStint = 24
+	// usualLoss is about what a stop costs. The feed goes by it until it has measured one.
+	usualLoss = 10 * time.Second
 )
 
 // compound is an index into compounds.

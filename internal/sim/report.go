@@ -58,6 +58,7 @@ func (r *Race) settings() frame.Settings {
 		Track:       frame.Some(trackName),
 		TrackStatus: frame.Some(r.sceneBefore.status),
 		Focus:       frame.Some(r.sceneBefore.focus),
+		PitLoss:     frame.Some(usualLoss),
 	}
 }
 

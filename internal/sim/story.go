@@ -25,6 +25,7 @@ type story struct {
 	// fading is that leader, until it has been passed.
 	fading      *car
 	yellowUntil time.Duration
+	chase       chase
 }
 
 // plot hands out the parts. The front row is left to fight for the lead, and a
@@ -52,6 +53,11 @@ func (r *Race) plot(grid []*car) {
 		{what: runningWide, from: opening * r.between(0.36, 0.46)},
 		{what: breakingDown, from: distance * r.between(0.55, 0.65)},
 	}
+	if r.laps == DefaultLaps && len(cast) > len(parts) {
+		chaser := cast[len(cast)-1]
+		r.story.chase.behind, chaser.pitOnLap, cast = chaser, 0, cast[:len(cast)-1]
+		parts[2].from = chaseShownUntil * lap
+	}
 	for i, actor := range r.rng.Perm(len(cast))[:min(len(cast), len(parts))] {
 		cast[actor].mishap = parts[i]
 	}
@@ -75,6 +81,8 @@ func (r *Race) direct() {
 	if s.fading != nil && r.leader.along-s.fading.along > 2*closest {
 		s.fading = nil
 	}
+
+	r.directChase()
 
 	r.scene.status = frame.Green
 	if r.now < s.yellowUntil {
