@@ -267,12 +267,25 @@ func TestCHeaderSendsEveryField(t *testing.T) {
 		rows := csdkStandings(csdkDeliver(t, sent), 2)
 		a := rows[slices.IndexFunc(rows, func(r state.Row) bool { return r.ID == "a" })]
 		assert.Equal(t, state.Identity{
-			ID: "a", Name: "Ada", Code: "LIN", Number: "021", Team: "Northlight", Color: "#1e90ff", Class: "Pro", Tyre: "soft",
+			ID: "a", Name: "Ada", Code: "LIN", Number: "021", Team: "Northlight", Color: "#1e90ff", Class: "Pro", Tyre: "soft", Driver: "Ada L",
 		}, a.Identity)
 		assert.Equal(t, new(1.042), a.Dist)
 		assert.Equal(t, new(-120.5), a.X)
 		assert.EqualValues(t, 58210, a.LastLapMs)
 		assert.True(t, a.Pit)
+	})
+}
+
+func TestCHeaderSendsPastLapsOverAsManyDatagramsAsTheyNeed(t *testing.T) {
+	csdkEach(t, func(t *testing.T, b csdkBuild) {
+		sent := b.datagrams(t, "past_laps")
+		require.Greater(t, len(sent), 1)
+		assert.Contains(t, sent[0], `{"id":"a","dist":60.5,"status_reason":"engine"},{"id":"a","past_laps":[{"lap":1,"lap_ms":60000,`+
+			`"sectors_ms":[20000,0,21000.5],"invalid":true,"tyre":"wet","new_tyres":true}]},{"id":"a","past_laps":[{"lap":2,"lap_ms":null}]}`)
+		m := harness.Await(csdkDeliver(t, sent), "/v1/state", func(m state.Message) bool {
+			return len(m.Standings) == 1 && m.Standings[0].LastLapMs == 60_059
+		})
+		assert.Equal(t, &state.FastestLap{ID: "a", Lap: 3, Ms: 60_002}, m.Race.FastestLap)
 	})
 }
 

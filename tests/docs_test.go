@@ -81,7 +81,7 @@ func TestTheDocsNameEveryFieldFlagLimitCauseAndMetric(t *testing.T) {
 		help += output(t, command, "--help")
 	}
 	for pages, names := range map[string][]string{
-		"frames":                        found(t, `case "(\w+)":`, source(t, "internal/ingest/native/decode.go", "internal/ingest/native/racer.go")),
+		"frames":                        found(t, `case "(\w+)":`, source(t, "internal/ingest/native/decode.go", "internal/ingest/native/racer.go", "internal/ingest/native/past.go")),
 		"state-websocket":               found(t, `json:"(\w+)`, source(t, "internal/state/message.go", "internal/state/event.go")),
 		"commands recordings scale-out": found(t, `(?m)^ {6}(--[\w-]+)`, help),
 		"limits":                        found(t, `(?m)^\t([A-Z]\w+).* = `, source(t, "internal/limits/limits.go", "internal/limits/files.go")),

@@ -1,6 +1,9 @@
 package frame
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Status says whether a racer is still in the race.
 type Status string
@@ -30,6 +33,8 @@ type Sample struct {
 	// Dist is cumulative distance in laps. It may be NaN.
 	Dist Opt[float64]
 	Gate Opt[Gate]
+	// PastLaps are any of the laps that it has completed. They are never changed once handed on.
+	PastLaps []PastLap
 	Display
 
 	// These are remembered until they are sent again.
@@ -43,6 +48,8 @@ type Sample struct {
 	Rival    Opt[string]
 	TyreLaps Opt[int]
 	RunState Opt[RunState]
+	// StatusReason is why it retired or was disqualified.
+	StatusReason Opt[string]
 
 	// These are running totals.
 	Penalty              Opt[time.Duration]
@@ -68,6 +75,26 @@ type Gate struct {
 	// Sector and LapTime are the game's own official times.
 	Sector  Opt[time.Duration]
 	LapTime Opt[time.Duration]
+}
+
+// PastLap is the game's word on a completed lap. What it leaves out stays as we measured it.
+type PastLap struct {
+	// Lap counts from 1.
+	Lap int
+	// Time is cleared for a lap that has none, such as one skipped under a red flag.
+	Time Opt[time.Duration]
+	// Sectors is empty, or has a time for each gate: 0 where that is not known.
+	Sectors []time.Duration
+	Invalid Opt[bool]
+	Tyre    string
+	// NewTyres marks the first lap after a change of tyres.
+	NewTyres bool
+}
+
+// Equal reports whether two entries say the same.
+func (p *PastLap) Equal(o *PastLap) bool {
+	return p.Lap == o.Lap && p.Time == o.Time && p.Invalid == o.Invalid && p.Tyre == o.Tyre && p.NewTyres == o.NewTyres &&
+		slices.Equal(p.Sectors, o.Sectors)
 }
 
 // Result is the game's final word on a racer.

@@ -14,6 +14,10 @@ type Timed struct {
 	Split, LapTime frame.Opt[time.Duration]
 	// Penalty is the lap's share of charged time, on a crossing of the line.
 	Penalty time.Duration
+	// Past says that the game's past laps tell of this lap. Unseen says that only they do, so At means nothing.
+	Past, Unseen bool
+	// Skipped says that the game gives the lap no time.
+	Skipped bool
 }
 
 // stopwatch times a log's crossings, one after another.
@@ -65,6 +69,7 @@ func (w *stopwatch) next(tracker *Tracker, x Crossing) Timed {
 		}
 		w.line = frame.Some(x)
 	}
+	tracker.applyPast(&t)
 	if until := tracker.view.BestsUntil; until > 0 {
 		began := line.At
 		if !lapTimed && t.LapTime.Has() {
@@ -83,11 +88,17 @@ func (w *stopwatch) next(tracker *Tracker, x Crossing) Timed {
 func (t *Tracker) TimedFrom(laps int) iter.Seq[Timed] {
 	return func(yield func(Timed) bool) {
 		var w stopwatch
-		xs := t.Crossings()
+		xs, after := t.Crossings(), t.course.mark(laps+1, 0)-1
 		for _, x := range xs[xs.countBefore(laps):] {
-			if x.At > limits.Timing || !yield(w.next(t, x)) {
+			for unseen := range t.unseen(after, t.course.markOf(x)) {
+				if !yield(unseen) {
+					return
+				}
+			}
+			if after = t.course.markOf(x); x.At > limits.Timing || !yield(w.next(t, x)) {
 				return
 			}
 		}
+		t.unseenAhead(after)(yield)
 	}
 }

@@ -21,7 +21,12 @@ type Times struct {
 	// AnyLap says that some lap has been timed, even one that set no best.
 	AnyLap bool
 
-	firstLapTimed  bool
+	firstLapTimed bool
+	// known is how many laps in a row, from the first, have a time or are said to have none.
+	known int
+	// after is the mark of the last crossing read, and ahead says that past laps beyond it were read too.
+	after          mark
+	ahead          bool
 	watch          stopwatch
 	read, revision int
 }
@@ -49,20 +54,35 @@ type BestLap struct {
 // Times returns the racer's times. It reads only what is new in the log, unless
 // the log has been cut back. The caller must not change them.
 func (t *Tracker) Times() *Times {
-	s := &t.times
-	if s.revision != t.revision || len(s.Sectors) != len(t.course.Gates) {
+	s, xs := &t.times, t.Crossings()
+	afresh := s.revision != t.revision || len(s.Sectors) != len(t.course.Gates) || (s.ahead && s.read < len(xs))
+	if afresh {
 		*s = Times{Sectors: make([]Sector, len(t.course.Gates)), revision: t.revision}
 	}
-	for xs := t.Crossings(); s.read < len(xs) && xs[s.read].At <= limits.Timing; s.read++ {
-		x := s.watch.next(t, xs[s.read])
-		if split, ok := x.Split.Get(); ok {
-			s.addSplit(x.Gate, split, !x.SectorVoid)
+	for ; s.read < len(xs) && xs[s.read].At <= limits.Timing; s.read++ {
+		next := t.course.markOf(xs[s.read])
+		for x := range t.unseen(s.after, next) {
+			s.add(x)
 		}
-		if x.Line && x.Lap > 0 {
-			s.addLap(x)
+		s.after = next
+		s.add(s.watch.next(t, xs[s.read]))
+	}
+	if afresh {
+		for x := range t.unseenAhead(s.after) {
+			s.ahead = true
+			s.add(x)
 		}
 	}
 	return s
+}
+
+func (s *Times) add(x Timed) {
+	if split, ok := x.Split.Get(); ok {
+		s.addSplit(x.Gate, split, !x.SectorVoid)
+	}
+	if x.Line && x.Lap > 0 {
+		s.addLap(x)
+	}
 }
 
 func (s *Times) addSplit(gate int, took time.Duration, counts bool) {
@@ -81,7 +101,10 @@ func (s *Times) addSplit(gate int, took time.Duration, counts bool) {
 func (s *Times) addLap(t Timed) {
 	s.LastLap, s.LastLapPenalty = t.LapTime, t.Penalty
 	took := t.LapTime.Value()
-	s.AnyLap, s.firstLapTimed = s.AnyLap || took > 0, s.firstLapTimed || (took > 0 && t.Lap == 1)
+	s.AnyLap, s.firstLapTimed = s.AnyLap || took > 0, s.firstLapTimed || (took > 0 && t.Lap == 1 && !t.Past)
+	if t.Lap == s.known+1 && (took > 0 || t.Skipped) {
+		s.known++
+	}
 	if best, ok := s.Best.Get(); took > 0 && !t.LapVoid && (!ok || took < best.Time) {
 		s.Best = frame.Some(BestLap{t.Lap, took, t.At})
 	}

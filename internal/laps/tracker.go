@@ -25,6 +25,7 @@ type Tracker struct {
 	// racing says that the trail has a sample from after GO.
 	racing bool
 	reports
+	past  past
 	view  View
 	times Times
 }
@@ -37,6 +38,7 @@ func (t *Tracker) Clone() *Tracker {
 	c := *t
 	c.crossings, c.trail, c.view, c.times = slices.Clone(t.crossings), slices.Clone(t.trail), View{}, Times{}
 	c.invalid, c.jumps, c.move, c.shift, c.Charges = t.invalid.Clone(), t.jumps.Clone(), t.move.Clone(), t.shift.Clone(), Charges{}
+	c.past = t.past.clone()
 	return &c
 }
 
@@ -242,6 +244,7 @@ func (t *Tracker) Rewind(to time.Duration, before func() (float64, bool)) (Point
 	t.jumps.Rewind(to)
 	t.Charges.log.Rewind(to)
 	t.rewind(to)
+	t.rewindPast(to)
 	t.view, t.times = View{}, Times{}
 	if t.invalidAt.Value() > to {
 		t.invalidAt = frame.Opt[time.Duration]{}

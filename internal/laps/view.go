@@ -17,6 +17,8 @@ type View struct {
 	Only frame.Opt[Crossings]
 	// BestsUntil, unless zero, is the last instant at which a lap can begin and still set a best.
 	BestsUntil time.Duration
+	// Laps is the count in the game's result. Its past laps count up to there, even beyond the last crossing.
+	Laps int
 }
 
 // Show sets the view. Call it again whenever the log's Revision has changed.
@@ -24,7 +26,7 @@ func (t *Tracker) Show(v View) {
 	// The times go on from the last crossing that they read, if that is still the same one.
 	was := t.view
 	t.view = v
-	if xs, n := t.Crossings(), t.times.read; was.BestsUntil != v.BestsUntil || n > len(xs) || (n > 0 && xs[n-1] != t.times.watch.gate.Value()) {
+	if xs, n := t.Crossings(), t.times.read; was.BestsUntil != v.BestsUntil || was.Laps != v.Laps || n > len(xs) || (n > 0 && xs[n-1] != t.times.watch.gate.Value()) {
 		t.times = Times{}
 	}
 }
@@ -55,6 +57,10 @@ func (t *Tracker) Closing(xs Crossings, p Point, timed bool) (Crossing, bool) {
 func (t *Tracker) MissedLaps() bool {
 	c, xs := t.course, t.Crossings()
 	if c.SeenFromStart() || len(xs) == 0 || xs[0].At > c.WatchedSince+timeline.StaleAfter || t.Times().firstLapTimed {
+		return false
+	}
+	// The lap that was in progress when the racer was found is missed too, once it is complete.
+	if missed := min(xs[0].Completed()+1, xs.Completed()); t.Times().known >= missed {
 		return false
 	}
 	return xs[0].Completed() > 0 || (c.FromGo && xs.Completed() > 0)

@@ -26,6 +26,10 @@ const (
 	// Changes is the most penalties, pit visits and status changes kept for
 	// one racer. Older ones can no longer be undone by a rewind.
 	Changes = 4096
+	// PastLaps is the most past laps that a game can report of one racer. The oldest are dropped.
+	PastLaps = 1024
+	// Corrections is how many changes to one past lap a rewind can undo.
+	Corrections = 2
 	// Falls is how many of a racer's falls back a rewind can restore its history for.
 	Falls = 4
 	// Courses is how many earlier start lines and sets of gates a race can go back to.

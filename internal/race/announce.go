@@ -41,7 +41,7 @@ func (r *run) announceLaps() {
 		}
 		for lap := range t.TimedFrom(told.lap) {
 			// An untimed first entry is where the racer was found, not a lap.
-			if !lap.Line || lap.Lap <= told.lap || lap.Towed || (!lap.Timed && lap.Crossing == t.Crossings()[0]) {
+			if !lap.Line || lap.Lap <= told.lap || lap.Towed || lap.Unseen || (!lap.Timed && lap.Crossing == t.Crossings()[0]) {
 				continue
 			}
 			told.lap = lap.Lap
@@ -86,7 +86,7 @@ func (r *run) fastest() (holder *racer) {
 }
 
 // bestIsKnown reports whether a racer's best lap can be compared with every lap
-// of the race. After a late join it cannot, unless the game gives best laps.
+// of the race. After a late join it cannot, unless the game gives best laps or past laps.
 func (r *run) bestIsKnown(rc *racer) bool {
 	return rc.member.Facts().Result.Value().BestLap.Has() || r.start.regridAt.Has() ||
 		!slices.ContainsFunc(r.racers, func(other *racer) bool { return other.member.Laps.MissedLaps() })
@@ -188,8 +188,16 @@ func (r *run) correct(e *state.Event, at time.Duration, t *table, row int) bool 
 		}
 		return s.Status == frame.Finished
 	case state.EventRetired:
+		e.Reason = s.Facts().StatusReason.Value()
 		return s.Status != frame.Finished
 	case state.EventLap, state.EventFastestLap:
+		past, _ := s.Laps.PastLap(e.Lap)
+		if past.Time.Mentioned() {
+			e.Ms = state.Ms(past.Time.Value())
+		}
+		if e.Type == state.EventFastestLap && (past.Invalid.Value() || e.Ms == 0) {
+			return false
+		}
 		return !isOver || e.Lap <= s.LapsDriven()
 	case state.EventPenalty:
 		until, _ := s.ChargedUntil()

@@ -31,6 +31,8 @@ type racer struct {
 	// sentDist is its latest distance as sent, and slot the one on the grid.
 	sentDist, slot frame.Opt[float64]
 	grid           int
+	// distUnknown says that it has sent a distance that was not finite.
+	distUnknown bool
 	// behindLine says that it started short of the line with a reading just under
 	// 1, on a grid that had others just over 0, and that the reading has yet to wrap.
 	behindLine timeline.Log[bool]
@@ -160,6 +162,8 @@ func (r *run) progress(rc *racer, s *frame.Sample, t time.Duration) {
 			rc.unwrap = laps.Unwrapper{}
 		}
 		step.Dist = frame.Some(rc.unwrap.Next(r.field.Course(), laps.Point{At: t, Dist: dist}).Dist)
+	} else if s.Dist.Has() {
+		rc.distUnknown = true
 	}
 	if gate := s.Gate.Value(); gate.T.Has() {
 		gate.T = frame.Some(r.clock.raceTime(gate.T.Value()))

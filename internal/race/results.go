@@ -93,7 +93,7 @@ func (s *Series) Laps() *state.Laps {
 func (r *run) lapsOf(rc *racer, firstAcross map[int]time.Duration) []state.Lap {
 	list := []state.Lap{}
 	for t := range rc.member.Laps.TimedFrom(0) {
-		if t.Lap < 1 || !t.Timed {
+		if t.Lap < 1 || (!t.Timed && !t.Past) {
 			continue
 		}
 		if len(list) == 0 || list[len(list)-1].Lap != t.Lap {
@@ -104,7 +104,11 @@ func (r *run) lapsOf(rc *racer, firstAcross map[int]time.Duration) []state.Lap {
 			lap.Splits = append(lap.Splits, state.LapSplit{Sector: t.Gate, Ms: state.Ms(split)})
 		}
 		if t.Line {
-			lap.Ms, lap.TMs, lap.PenaltyMs, lap.Invalid = millis(t.LapTime), new(state.Ms(t.At)), state.Ms(t.Penalty), t.LapVoid
+			past, _ := rc.member.Laps.PastLap(t.Lap)
+			lap.Ms, lap.Invalid, lap.Tyre = millis(t.LapTime), t.LapVoid, past.Tyre
+		}
+		if t.Line && t.Timed {
+			lap.TMs, lap.PenaltyMs = new(state.Ms(t.At)), state.Ms(t.Penalty)
 			if r.isRace() {
 				lap.GapMs = new(state.Ms(rc.member.Behind(firstAcross[t.Lap].Round(time.Millisecond), t.At.Round(time.Millisecond))))
 			}

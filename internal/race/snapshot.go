@@ -37,7 +37,8 @@ func (s *Series) Fill(m *state.Message, eventsAfter time.Time) {
 		if st.Status == frame.Racing {
 			row.RunState = string(st.Facts().RunState.Value())
 		}
-		if dist, ok := st.Dist.Get(); ok {
+		// Outside a race a car may be anywhere, so its last gate does not stand in for a distance that is unknown.
+		if dist, ok := st.Dist.Get(); ok && (r.isRace() || !rc.distUnknown || st.Laps.HasDist()) {
 			row.Dist = new(rounded(dist, 1000))
 		}
 	}

@@ -24,7 +24,7 @@ type Facts struct {
 	Status               frame.Opt[frame.Status]
 	Result               frame.Opt[frame.Result]
 	Pit, Invalid         frame.Opt[bool]
-	Rival                frame.Opt[string]
+	Rival, StatusReason  frame.Opt[string]
 	FinishPenalty        time.Duration
 	Recoveries           int
 	Warnings, Collisions int
@@ -67,6 +67,7 @@ func (f *Facts) merge(s *frame.Sample) {
 	f.Pit.Merge(s.Pit)
 	f.Invalid.Merge(s.Invalid)
 	f.Rival.Merge(s.Rival)
+	f.StatusReason.Merge(s.StatusReason)
 	f.TyreLaps.Merge(s.TyreLaps)
 	f.RunState.Merge(s.RunState)
 	f.Warnings, f.Collisions = s.Warnings.Or(f.Warnings), s.Collisions.Or(f.Collisions)
@@ -121,6 +122,10 @@ func (f *Field) noteStatus(r *Racer, facts *Facts, s *Step) {
 	f.noteMistake(facts.finished.Say(s.At, finished))
 	if finished && facts.finished.Since == s.At {
 		facts.finishedAt = r.spot(s.At, false)
+		if r.Laps.Reporting() && !s.Dist.Has() && facts.Result.Value().Finish.Has() {
+			// A result may come at any time, so it does not time a last lap that the game never reported.
+			facts.finishedAt.driven = false
+		}
 	}
 }
 

@@ -3,6 +3,7 @@
 package standings
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -196,6 +197,9 @@ func (f *Field) track(r *Racer, t *laps.Tracker, s *Step, invalid bool) (problem
 	}
 	if gate, ok := s.Gate.Get(); ok && s.Started {
 		problem = t.Report(gate, s.At)
+	}
+	if len(s.Sample.PastLaps) > 0 && s.Started {
+		problem = cmp.Or(t.NotePast(s.At, s.Sample.PastLaps), problem)
 	}
 	if t.Trim(limits.Crossings / len(f.racers)) {
 		problem = frame.Problemf(frame.TooManyCrossings, "its oldest splits were dropped, at the limit of %d crossings in a race", limits.Crossings)

@@ -87,7 +87,7 @@ func (f *Field) judge() {
 		} else if !stopped {
 			timeline.Update(&r.stoppedAt, f.now, frame.Opt[time.Duration]{})
 		}
-		view.Only = r.counted
+		view.Only, view.Laps = r.counted, r.result().Laps.Value()
 		r.Laps.Show(view)
 	}
 }

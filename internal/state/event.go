@@ -29,7 +29,7 @@ type Event struct {
 	Passed string `json:"passed,omitempty"`
 	// With is the other racer in a collision.
 	With string `json:"with,omitempty"`
-	// Reason is the game's, for a penalty or a warning.
+	// Reason is the game's, for a penalty, a warning or a retirement.
 	Reason string `json:"reason,omitempty"`
 	// Pos is the position gained.
 	Pos int `json:"pos,omitempty"`

@@ -40,7 +40,7 @@ type RacerLaps struct {
 	Laps []Lap `json:"laps"`
 }
 
-// Lap is one lap on which a racer crossed at least one gate.
+// Lap is one lap on which a racer crossed at least one gate, or that the game has told of.
 type Lap struct {
 	Lap int `json:"lap"`
 	// Ms is the lap time, once the lap is complete and if it was timed.
@@ -53,6 +53,8 @@ type Lap struct {
 	PenaltyMs int64      `json:"penalty_ms,omitempty"`
 	// Invalid marks a lap that sets no best.
 	Invalid bool `json:"invalid,omitempty"`
+	// Tyre is what the game's past laps say it was driven on.
+	Tyre string `json:"tyre,omitempty"`
 }
 
 // LapSplit is one timed sector of a lap.

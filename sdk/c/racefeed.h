@@ -81,6 +81,19 @@ typedef struct racefeed_result {
     double finish_ms, best_lap_ms;
 } racefeed_result;
 
+/* A lap that a racer has completed. Get one from racefeed_past_lap_for. */
+typedef struct racefeed_past_lap {
+    int lap;                  /* from 1 */
+    double lap_ms;            /* RACEFEED_NULL for a lap that has no time */
+    int sectors;              /* as many as the lap has gates */
+    const double *sectors_ms; /* that many times; 0 where one is not known */
+    int invalid;              /* flag: it sets no best */
+    const char *tyre;
+    int new_tyres; /* flag: the first lap after a change of tyres */
+
+    int made_; /* private */
+} racefeed_past_lap;
+
 /* One racer at the frame's instant. Get one from racefeed_racer_for. */
 typedef struct racefeed_racer {
     const char *id;
@@ -112,6 +125,10 @@ typedef struct racefeed_racer {
     const char *run_state;    /* "garage", "out_lap", "flying", "in_lap" */
     int warnings, collisions; /* running totals */
     const char *penalty_reason, *warning_reason, *collided_with; /* of the latest rise of each */
+
+    const char *status_reason;          /* why it retired or was disqualified */
+    const racefeed_past_lap *past_laps; /* any of its completed laps */
+    int past_lap_count;
 
     int made_; /* private */
 } racefeed_racer;
@@ -175,6 +192,7 @@ void racefeed_close(racefeed *rf);
 /* Each returns a value in which every other field is unset. */
 racefeed_frame racefeed_frame_at(double t_ms);
 racefeed_racer racefeed_racer_for(const char *id);
+racefeed_past_lap racefeed_past_lap_for(int lap);
 
 /* A frame is begin, add for each racer, then end. No pointer is kept beyond the
  * call that is given it. End returns the frame's first error; whatever that
@@ -629,6 +647,16 @@ racefeed_racer racefeed_racer_for(const char *id) {
     return r;
 }
 
+racefeed_past_lap racefeed_past_lap_for(int lap) {
+    racefeed_past_lap p;
+    memset(&p, 0, sizeof p);
+    p.lap = lap;
+    p.lap_ms = RACEFEED_UNSET;
+    p.invalid = p.new_tyres = RACEFEED_UNSET;
+    p.made_ = RF_MADE;
+    return p;
+}
+
 static void rf_gate(racefeed_json_ *j, const racefeed_gate *g) {
     if (g->n < 1) return;
     rf_key(j, "gate");
@@ -706,12 +734,42 @@ static void rf_pack_entry(racefeed *rf, racefeed_json_ *entry) {
     rf_pack(rf, entry, 1);
 }
 
+/* Each past lap is an entry of its own, so that any number of them fit. */
+static void rf_past_lap(racefeed *rf, racefeed_json_ *entry, const char *id, const racefeed_past_lap *p) {
+    int i;
+    if (p->made_ != RF_MADE) {
+        rf_fail(rf, RACEFEED_MISUSE);
+        return;
+    }
+    rf_entry(entry, id);
+    rf_key(entry, "past_laps");
+    rf_raw(entry, "[{");
+    rf_number(entry, "lap", p->lap, RF_WHOLE);
+    rf_number(entry, "lap_ms", p->lap_ms, RF_MS);
+    if (p->sectors_ms && p->sectors > 0) {
+        rf_key(entry, "sectors_ms");
+        for (i = 0; i < p->sectors; i++) {
+            int unknown = rf_is(p->sectors_ms[i], RACEFEED_UNSET) || rf_is(p->sectors_ms[i], RACEFEED_NULL);
+            rf_raw(entry, i == 0 ? "[" : ",");
+            rf_decimal(entry, unknown ? 0 : p->sectors_ms[i], RF_MS);
+        }
+        rf_raw(entry, "]");
+    }
+    rf_flag(entry, "invalid", p->invalid);
+    rf_text(entry, "tyre", p->tyre, RACEFEED_TEXT);
+    rf_flag(entry, "new_tyres", p->new_tyres);
+    rf_raw(entry, "}]");
+    rf_pack_entry(rf, entry);
+}
+
 void racefeed_add(racefeed *rf, const racefeed_racer *racer) {
-    static const char *const keys[] = {"name", "code", "number", "team", "color", "class", "tyre", "driver"};
-    const char *const texts[] = {racer->name,  racer->code,       racer->number, racer->team,
-                                 racer->color, racer->class_name, racer->tyre,   racer->driver};
+    static const char *const keys[] = {"name",  "code", "number", "team",         "color",
+                                       "class", "tyre", "driver", "status_reason"};
+    const char *const texts[] = {racer->name,       racer->code, racer->number, racer->team,         racer->color,
+                                 racer->class_name, racer->tyre, racer->driver, racer->status_reason};
     racefeed_json_ entry;
     size_t i;
+    int lap;
 
     if (!rf->in_frame || racer->made_ != RF_MADE) {
         rf_fail(rf, RACEFEED_MISUSE);
@@ -732,6 +790,9 @@ void racefeed_add(racefeed *rf, const racefeed_racer *racer) {
         rf_text(&entry, keys[i], texts[i], RACEFEED_TEXT);
     }
     rf_pack_entry(rf, &entry);
+    for (lap = 0; racer->past_laps && lap < racer->past_lap_count; lap++) {
+        rf_past_lap(rf, &entry, racer->id, &racer->past_laps[lap]);
+    }
 }
 
 /* ---- Reading the guard's answer ----
@@ -929,7 +990,7 @@ const char *racefeed_explain(racefeed_error error) {
     case RACEFEED_NO_SOCKET:
         return "there is no socket; call racefeed_open, and check that there is a route to the address";
     case RACEFEED_MISUSE:
-        return "call begin, add and end in that order, with values from racefeed_frame_at and racefeed_racer_for";
+        return "call begin, add and end in that order, with values from racefeed_frame_at and the _for functions";
     case RACEFEED_TOO_BIG:
         return "something too big for a datagram was left out; shorten the ids, or send gates without fractions";
     case RACEFEED_NOT_SENT:

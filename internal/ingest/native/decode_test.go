@@ -17,7 +17,8 @@ const everyField = `{"t_ms":61200.5,"v":1,"feed":"f","race_id":9,"seq":4,"phase"
 "duration_ms":60000,"finish":"distance","start_dist":1,"gates":[0.28,0.68,1],"track":"Spa \"\u00e9\"","track_status":"safety_car",
 "focus":"a","dt_ms":16.5,"reply":true,"racers":[{"id":"a","dist":1.042,
 "gate":{"n":2,"t_ms":58211,"lap":1,"sector_ms":20000,"lap_ms":60000},
-"name":"Ann","code":"ANN","number":"021","team":"T","color":"#FF8000","class":"GT","tyre":"soft",
+"past_laps":[{"lap":1,"lap_ms":60000,"sectors_ms":[20000,0,21000],"invalid":true,"tyre":"wet","new_tyres":true},{"lap":2,"lap_ms":null}],
+"status_reason":"engine","name":"Ann","code":"ANN","number":"021","team":"T","color":"#FF8000","class":"GT","tyre":"soft",
 "pos":3,"pit":true,"invalid":false,"status":"retired","result":{"pos":2,"laps_completed":4,"finish_ms":300000,"best_lap_ms":59000},
 "penalty_ms":5000,"penalty_count":1,"finish_penalty_ms":10000,"recoveries":2,"x":-1.5,"y":2e1,
 "speed_mps":30,"fwd_mps":29,"lat_mps":-1,"yaw_rad_s":0.5,"throttle":1,"steer":-0.25,"brake":true,
@@ -39,6 +40,11 @@ func TestEveryFieldIsRead(t *testing.T) {
 		Samples: []frame.Sample{{
 			ID: "a", Dist: some(1.042),
 			Gate: some(frame.Gate{N: 2, T: some(58_211 * time.Millisecond), Lap: some(1), Sector: some(20 * s), LapTime: some(60 * s)}),
+			PastLaps: []frame.PastLap{
+				{Lap: 1, Time: some(60 * s), Sectors: []time.Duration{20 * s, 0, 21 * s}, Invalid: some(true), Tyre: "wet", NewTyres: true},
+				{Lap: 2, Time: frame.Null[time.Duration]()},
+			},
+			StatusReason: some("engine"),
 			Display: frame.Display{
 				Name: some("Ann"), Code: some("ANN"), Number: some("021"), Team: some("T"), Color: some("#FF8000"), Class: some("GT"), Tyre: some("soft"),
 			},

@@ -104,6 +104,8 @@ func (d *Decoder) racerField(s *frame.Sample, v *field) {
 		s.Grounded = v.flag()
 	case "gate":
 		s.Gate = v.gate()
+	case "past_laps":
+		s.PastLaps = v.pastLaps()
 	case "name":
 		s.Name = v.caption()
 	case "code":
@@ -146,6 +148,8 @@ func (d *Decoder) racerField(s *frame.Sample, v *field) {
 		s.Invalid = v.flag()
 	case "status":
 		s.Status = choice(v, frame.Racing, frame.Finished, frame.Retired, frame.Disqualified)
+	case "status_reason":
+		s.StatusReason = v.caption()
 	case "result":
 		s.Result = v.finalWord()
 	case "rival":

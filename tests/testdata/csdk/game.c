@@ -169,6 +169,30 @@ static void every_field(void) {
     end();
 }
 
+static void past_laps(void) {
+    static const double sectors[] = {20000, RACEFEED_UNSET, 21000.5};
+    racefeed_past_lap laps[60];
+    racefeed_frame f = racefeed_frame_at(3700000);
+    racefeed_racer r = racefeed_racer_for("a");
+    int i;
+    for (i = 0; i < COUNT(laps); i++) {
+        laps[i] = racefeed_past_lap_for(i + 1);
+        laps[i].lap_ms = 60000 + i;
+    }
+    laps[0].sectors = COUNT(sectors);
+    laps[0].sectors_ms = sectors;
+    laps[0].invalid = laps[0].new_tyres = 1;
+    laps[0].tyre = "wet";
+    laps[1].lap_ms = RACEFEED_NULL;
+    r.dist = 60.5;
+    r.status_reason = "engine";
+    r.past_laps = laps;
+    r.past_lap_count = COUNT(laps);
+    racefeed_begin(&feed, &f);
+    racefeed_add(&feed, &r);
+    end();
+}
+
 static void clearing(void) {
     racefeed_frame f = racefeed_frame_at(61300);
     racefeed_racer r = racefeed_racer_for("a");
@@ -409,7 +433,7 @@ int main(int argc, char **argv) {
     } scenes[] = {
         SCENE(least), SCENE(every_field), SCENE(clearing), SCENE(comma), SCENE(numbers), SCENE(non_finite),
         SCENE(names), SCENE(big_field), SCENE(brim), SCENE(big_racer), SCENE(guard), SCENE(guard_big_field),
-        SCENE(listen_only), SCENE(early), SCENE(unheard), SCENE(mistakes)};
+        SCENE(listen_only), SCENE(early), SCENE(unheard), SCENE(mistakes), SCENE(past_laps)};
     int i;
 
     CHECK(argc == 4);

@@ -34,7 +34,7 @@ function describe(event, who, whom, oneClass) {
     case "warning": return [`${who} is warned${why}`, "slower"];
     case "collision": return [event.with ? `${who} and ${whom} collide` : `${who} crashes`, "slower"];
     case "spin": return [`${who} spins`, "slower"];
-    case "retired": return [`${who} ${status === "disqualified" ? "is disqualified" : "is out"}`, "loss"];
+    case "retired": return [`${who} ${status === "disqualified" ? "is disqualified" : "is out"}${why}`, "loss"];
     case "finished": return [`${who} finishes P${pos}`];
     case "rewind": return [`Flashback from ${formatClock(from_ms)}`, "dim"];
     case "track_status": {
