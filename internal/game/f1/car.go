@@ -6,10 +6,14 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 // furthest is a distance, in laps, that no session reaches: lap numbers are a byte.
 const furthest = 300
+
+// leftAfter is how long a slot must be empty for its driver to have left the session.
+const leftAfter = 30 * time.Second
 
 // carIDs are the racers' ids. The slot is a car's only identity, since online
 // both names and numbers repeat.
@@ -25,27 +29,50 @@ type car struct {
 	// entered says that the slot has held a car, and present that it did in the newest LapData.
 	entered, present bool
 	data             lapData
+	// seenAt is the clock of the last LapData that had it, and left says that this was long ago.
+	seenAt time.Duration
+	left   bool
 	// placed says that a frame has carried its distance.
 	placed bool
 	// best is the game's best lap for the car, or 0. It covers laps driven before
 	// we joined, and those that were skipped or struck off afterwards.
-	best  time.Duration
-	watch stopwatch
+	best      time.Duration
+	watch     stopwatch
+	record    record
+	incidents timeline.Log[incidents]
 }
 
-func (c *car) takeHistory(laps []pastLap) {
-	c.best = 0
-	for _, lap := range laps {
-		if lap.valid && lap.time > 0 && (c.best == 0 || lap.time < c.best) {
-			c.best = lap.time
-		}
+// observe follows the car through a LapData packet, whether or not that has it.
+func (c *car) observe(now time.Duration) {
+	if c.present && !c.incidents.Now.upToDate(&c.data) {
+		n := c.incidents.Now
+		n.observe(now, &c.data)
+		timeline.Update(&c.incidents, now, n)
 	}
+	if c.present {
+		c.seenAt = now
+	}
+	c.left = now-c.seenAt >= leftAfter
 }
 
 // time returns the gates that the car has crossed.
 func (c *car) time(r reading) []frame.Gate {
-	valid := !c.watch.previous.Value().invalid
+	previous := c.watch.previous.Value()
+	valid := !previous.invalid
 	c.watch.read(&r)
+	if x, ok := r.completed.Get(); ok {
+		c.record.add(x)
+	}
+	if r.lap != previous.lap || r.result != previous.result {
+		c.record.sent = false
+	}
+	// Format 2020 has no history, but its best lap gets worse when that lap is struck off.
+	if previous.best > 0 && (r.best == 0 || r.best > previous.best) && r.result == active {
+		c.record.strike(previous.best, r.at, true)
+		c.best = 0
+	} else if r.best > 0 && r.best != previous.best {
+		c.record.strike(r.best, r.at, false)
+	}
 	if r.best > 0 {
 		c.best = r.best
 	}
@@ -61,13 +88,19 @@ func (c *car) time(r reading) []frame.Gate {
 func (c *car) rewind(to time.Duration) {
 	c.best = 0
 	c.watch.rewind(to)
+	c.record.rewind(to)
+	c.incidents.Rewind(to)
+	c.seenAt = min(c.seenAt, to)
 	c.placed = c.watch.Now.seen
 }
 
-// status keeps a finisher finished when it leaves the lobby.
+// status keeps a finisher finished when it leaves the lobby. Anyone else who leaves has retired, until they return.
 func (c *car) status() frame.Status {
 	if c.watch.Now.finishedAt.Has() && c.data.result != disqualified {
 		return frame.Finished
+	}
+	if c.left && c.data.result == active {
+		return frame.Retired
 	}
 	return statusOf(c.data.result)
 }
@@ -84,21 +117,49 @@ func statusOf(result int) frame.Status {
 	return frame.Retired
 }
 
-// describe gives a sample what the game says of the car, apart from its progress.
-func (c *car) describe(sample *frame.Sample, race bool) {
-	d := &c.data
-	sample.Pos, sample.Result = frame.Null[int](), frame.Null[frame.Result]()
+// runStates is by driver status.
+var runStates = [...]frame.RunState{inGarage: frame.Garage, flyingLap: frame.Flying, inLap: frame.InLap, outLap: frame.OutLap}
+
+// describe gives a sample what the game says of a car, apart from its progress.
+func (s *session) describe(c *car, sample *frame.Sample) {
+	d, race := &c.data, s.isRace()
+	sample.Pos, sample.Result, sample.RunState = frame.Null[int](), frame.Null[frame.Result](), frame.Null[frame.RunState]()
 	if c.present && d.position >= 1 && d.position <= mostCars {
 		sample.Pos = frame.Some(d.position)
 	}
-	if c.best > 0 {
-		sample.Result = frame.Some(frame.Result{BestLap: frame.Some(c.best)})
+	var result frame.Result
+	// In a race every lap of the history is a past lap, and those tell whether the whole field's are known.
+	if !race || c.record.packet == nil {
+		result.BestLap = positive(c.best)
+	}
+	// Nothing else counts the laps of a car that was in its garage, out or finished when we joined.
+	if c.record.highest > c.watch.lapsReported() {
+		result.Laps = frame.Some(c.record.highest)
+	}
+	if result.BestLap.Has() || result.Laps.Has() {
+		sample.Result = frame.Some(result)
 	}
 	sample.Pit = frame.Some(d.result == active && (d.pit != 0 || (!race && d.driverStatus == inGarage)))
 	sample.Invalid = frame.Some(d.invalid)
-	if race {
-		sample.FinishPenalty = frame.Some(d.penalty)
+	c.incidents.Now.describe(sample, s.t)
+	if !race {
+		if sample.Grid, sample.Stops = frame.Null[int](), frame.Null[int](); c.present && d.driverStatus < len(runStates) {
+			sample.RunState = frame.Some(runStates[d.driverStatus])
+		}
+		return
 	}
+	sample.FinishPenalty, sample.Grid, sample.Stops = frame.Some(c.incidents.Now.penalty), place(d.grid), frame.Some(d.stops)
+	if s.layout.lap.stops == absent {
+		sample.Stops = frame.Some(c.incidents.Now.stops)
+	}
+}
+
+// place is left out unless it can be one.
+func place(n int) (none frame.Opt[int]) {
+	if n < 1 || n > mostCars {
+		return none
+	}
+	return frame.Some(n)
 }
 
 // laps converts the car's distance. The total is what stays continuous at the

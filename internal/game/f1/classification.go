@@ -7,9 +7,16 @@ import (
 	"github.com/racefeedd/racefeedd/internal/game"
 )
 
+// finalWord is all that the classification says of a car.
+type finalWord struct {
+	classified
+	stints stints
+	reason string
+}
+
 // takeClassification refuses one that does not give each car a place of its own.
 func (s *session) takeClassification(p *Packet) *frame.Problem {
-	var table [mostCars]classified
+	var table [mostCars]finalWord
 	var taken [256]bool
 	for i := range p.layout.slots {
 		c := p.classified(i)
@@ -17,15 +24,16 @@ func (s *session) takeClassification(p *Packet) *frame.Problem {
 			continue
 		}
 		if c.result > retired || c.position > mostCars || taken[c.position] {
-			table = [mostCars]classified{}
+			table = [mostCars]finalWord{}
 			break
 		}
-		table[i], taken[c.position] = c, true
+		table[i], taken[c.position] = finalWord{c, p.finalStints(i), p.outReason(i)}, true
 	}
-	if table == ([mostCars]classified{}) {
+	if table == ([mostCars]finalWord{}) {
 		return frame.Problemf(frame.BadField, "an F1 final classification has no usable positions, and was passed over")
 	}
 	s.classification = &table
+	s.resendLaps()
 	return nil
 }
 
@@ -41,19 +49,23 @@ func (s *session) giveGo() {
 
 // overrule puts the game's final word in a sample. It can change a status, and
 // holds finishes that the last LapData missed.
-func (c classified) overrule(sample *frame.Sample, race bool, lapsReported int) {
+func (c *finalWord) overrule(sample *frame.Sample, race bool, lapsReported int) {
 	result := frame.Result{Pos: frame.Some(c.position), BestLap: positive(c.best)}
 	// Outside a race the game may count fewer laps than were numbered here, which would hide their times.
-	if race || c.laps >= lapsReported {
+	if result.Laps = sample.Result.Value().Laps; race || c.laps >= max(lapsReported, result.Laps.Value()) {
 		result.Laps = frame.Some(c.laps)
 	}
 	if race {
-		sample.FinishPenalty = frame.Some(c.penalty)
+		sample.FinishPenalty, sample.Stops = frame.Some(c.penalty), frame.Some(c.stops)
+		sample.Grid = place(c.grid)
 		if c.result == finished && c.total > 0 {
 			result.Finish = frame.Some(c.total + c.penalty)
 		}
 	}
 	sample.Result = frame.Some(result)
+	if c.reason != "" && !sample.StatusReason.Has() {
+		sample.StatusReason = frame.Some(c.reason)
+	}
 	if c.result != active {
 		sample.Status = frame.Some(statusOf(c.result))
 	}

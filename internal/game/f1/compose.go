@@ -8,12 +8,8 @@ import (
 	"github.com/racefeedd/racefeedd/internal/frame"
 )
 
-const (
-	// redLasts is how long a red flag stands before racing laps show that its end was missed.
-	redLasts = time.Minute
-	// creep is how many metres a standing car may seem to move between two packets.
-	creep = 0.05
-)
+// creep is how many metres a standing car may seem to move between two packets.
+const creep = 0.05
 
 // compose makes a frame of the game frame gathered so far, and of all that is remembered.
 func (s *session) compose() *frame.Frame {
@@ -37,7 +33,9 @@ func (s *session) compose() *frame.Frame {
 		s.giveGo()
 	}
 
-	f := &frame.Frame{T: s.t, RaceID: frame.Some(s.raceID), Phase: s.shownPhase(), Samples: make([]frame.Sample, 0, s.layout.slots)}
+	s.noteField()
+
+	f := &frame.Frame{RaceID: frame.Some(s.raceID), Phase: s.shownPhase(), Samples: make([]frame.Sample, 0, s.layout.slots)}
 	if step, ok := ph.step(); ok {
 		f.DTMillis = frame.Some(float64(step) / float64(time.Millisecond))
 	}
@@ -47,7 +45,7 @@ func (s *session) compose() *frame.Frame {
 	if len(f.Samples) == 0 {
 		return nil
 	}
-	f.Settings = s.frameSettings()
+	f.T, f.Settings = s.t, s.frameSettings()
 	s.running = s.clock.Known
 	return f
 }
@@ -85,13 +83,17 @@ func (s *session) takeLapData(p *Packet) {
 	}
 	// Time is only taken off the clock for a pause that the cars keep too.
 	s.frozen, s.parked = s.info.paused && !moved, 2*rolling < len(racing)
+	if s.red.lit && !s.parked {
+		// The field has driven off, though the lights were not heard to go out.
+		s.red.end()
+	}
 	if !s.isRace() {
 		s.clock.Known = true
 		return
 	}
 
 	before := s.clock
-	s.clock.observe(p.Time, racing, s.wasRed)
+	s.clock.observe(p.Time, racing, s.red.happened)
 	if !s.clock.Known || !before.Known || s.clock.At != before.At {
 		s.lineUp()
 	}
@@ -105,9 +107,9 @@ func (s *session) takeLapData(p *Packet) {
 
 // lineUp forgets whatever was timed before the start.
 func (s *session) lineUp() {
-	s.head, s.redAt, s.wasRed = headStart{}, frame.Opt[time.Duration]{}, false
+	s.head, s.red = headStart{}, stoppage{count: s.red.count}
 	for i := range s.cars {
-		s.cars[i].watch, s.cars[i].best = stopwatch{}, 0
+		s.cars[i].watch, s.cars[i].record, s.cars[i].best = stopwatch{}, record{}, 0
 	}
 }
 
@@ -122,41 +124,48 @@ func (s *session) leadLap() (lap int) {
 // Fresh says that there is new LapData.
 func (s *session) appendCar(samples []frame.Sample, i int, fresh bool, ph physics) []frame.Sample {
 	c, race := &s.cars[i], s.isRace()
-	var final classified
+	final := &finalWord{}
 	if s.classification != nil {
-		final = s.classification[i]
+		final = &s.classification[i]
 	}
 	if !c.entered && final.position == 0 {
 		return samples
 	}
-	sample := frame.Sample{ID: carIDs[i], Display: s.displays[i]}
+	sample := frame.Sample{ID: carIDs[i], Display: s.displays[i], TyreLaps: s.tyreAges[i]}
 	var gates []frame.Gate
 	// A car that is out is soon carried to its garage, kilometres back.
 	moving := c.present && (c.data.result <= finished || (race && !c.placed))
+	if fresh {
+		c.observe(s.t)
+	}
 	if fresh && c.present && s.clock.Known {
-		r := reading{lapData: c.data, at: s.t, race: race, wraps: !s.layout.splitMinutes}
+		r := reading{lapData: c.data, at: s.t, race: race, wraps: !s.layout.splitMinutes, stopped: s.red.since.Has()}
 		r.lap -= s.head.laps
 		gates = c.time(r)
 	}
-	c.describe(&sample, race)
+	if len(gates) == 0 && (s.endedAt.Has() || s.classification != nil) {
+		gates = s.closeRace(c)
+	}
+	past := s.pastLaps(c, final)
+	s.describe(c, &sample)
 	for _, gate := range gates {
 		report := sample
 		report.Gate = frame.Some(gate)
 		samples = append(samples, report)
-		if red, ok := s.redAt.Get(); ok && gate.N == 1 && s.instants.Newest.Value().Time-red > redLasts {
-			s.redAt = frame.Opt[time.Duration]{}
+		if red, ok := s.red.since.Get(); ok && gate.N == 1 && s.instants.Newest.Value().Time-red > redLasts {
+			s.red.end()
 		}
 	}
 
-	if c.entered {
+	if sample.PastLaps = past; c.entered {
 		sample.Status = frame.Some(c.status())
 	}
 	if moving {
 		sample.Motion = ph.of(i)
 	}
-	// Outside a race distances jump by whole laps, and there is no launch.
+	// Outside a race distances jump by whole laps, so they are sent as unknown, and there is no launch.
 	if !race {
-		sample.Forward = frame.Opt[float64]{}
+		sample.Dist, sample.Forward = frame.Some(math.NaN()), frame.Opt[float64]{}
 	} else if dist, ok := c.data.laps(s.setup.Value().metres); ok && fresh && moving {
 		sample.Dist, c.placed = frame.Some(dist-s.head.dist), true
 	}

@@ -18,10 +18,12 @@ const (
 	retired
 )
 
-// The values of a driver status that are not a timed lap.
+// The values of a driver status. The last, 4, is only "on track".
 const (
-	inGarage = 0
-	outLap   = 3
+	inGarage = iota
+	flyingLap
+	inLap
+	outLap
 )
 
 // lapData is one car's entry in a LapData packet. A time is 0 until it is set.
@@ -33,7 +35,9 @@ type lapData struct {
 	position, lap, pit, sector int
 	invalid                    bool
 	penalty                    time.Duration
-	driverStatus, result       int
+	driverStatus, result, grid int
+	// These are not sent in format 2020. Unserved counts drive-throughs and stop-gos.
+	stops, warnings, unserved int
 }
 
 func (p *Packet) lapData(car int) lapData {
@@ -44,7 +48,10 @@ func (p *Packet) lapData(car int) lapData {
 		lapDistance: w.f32(l.distance), totalDistance: w.f32(l.distance + 4),
 		position: w.u8(l.position), lap: w.u8(l.position + 1), pit: w.u8(l.position + 2),
 		sector: w.u8(l.sector), invalid: w.u8(l.sector+1) != 0, penalty: time.Duration(w.u8(l.sector+2)) * time.Second,
-		driverStatus: w.u8(l.driverStatus), result: w.u8(l.driverStatus + 1),
+		driverStatus: w.u8(l.driverStatus), result: w.u8(l.driverStatus + 1), grid: w.u8(l.driverStatus - 1),
+	}
+	if l.stops != absent {
+		d.stops, d.warnings, d.unserved = w.u8(l.stops), w.u8(l.warnings), w.u8(l.unserved)+w.u8(l.unserved+1)
 	}
 	if l.best != absent {
 		d.best = p.lapTime(w, l.best)
@@ -95,6 +102,11 @@ func (p *Packet) tyre(car int) int {
 	return p.body().u8(car*p.layout.status.stride + p.layout.status.tyre)
 }
 
+// tyreAge is in laps.
+func (p *Packet) tyreAge(car int) int {
+	return p.body().u8(car*p.layout.status.stride + p.layout.status.tyre + 1)
+}
+
 type participant struct {
 	name         string
 	team, number int
@@ -131,6 +143,7 @@ type classified struct {
 	position, laps, result int
 	// total is without the penalty.
 	best, total, penalty time.Duration
+	grid, stops          int
 }
 
 func (p *Packet) classified(car int) classified {
@@ -139,22 +152,14 @@ func (p *Packet) classified(car int) classified {
 	return classified{
 		position: w.u8(0), laps: w.u8(1), result: w.u8(5),
 		best: p.lapTime(w, l.best), total: wholeMillis(w.f64(l.best + 4)), penalty: time.Duration(w.u8(l.best+12)) * time.Second,
+		grid: w.u8(2), stops: w.u8(4),
 	}
 }
 
-type pastLap struct {
-	time  time.Duration
-	valid bool
-}
-
-// history returns one car's laps. The last is unfinished, and has no time.
-func (p *Packet) history() (car int, laps []pastLap) {
-	const mostLaps = 100
-	w, stride := p.body(), p.layout.history.stride
-	laps = make([]pastLap, min(w.u8(1), mostLaps))
-	for i := range laps {
-		lap := w[7+i*stride:]
-		laps[i] = pastLap{p.lapTime(lap, 0), lap.u8(stride-1)&1 != 0}
+// outReason is why a classified car's race ended, if the format says.
+func (p *Packet) outReason(car int) string {
+	if l := &p.layout.classification; l.reasons {
+		return outReasons[p.body().u8(1+car*l.stride+6)]
 	}
-	return w.u8(0), laps
+	return ""
 }

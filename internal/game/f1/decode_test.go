@@ -1,11 +1,13 @@
 package f1
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -115,6 +117,17 @@ func compareWithClient(t *testing.T, p *Packet, want object) {
 		assert.Equal(t,
 			[]any{want.int("m_gamePaused") == 1, want.int("m_isSpectating") == 1, want.int("m_spectatorCarIndex"), want.int("m_safetyCarStatus")},
 			[]any{s.paused, s.spectating, s.spectated, s.safetyCar})
+		assert.Equal(t,
+			[]any{skies[want.int("m_weather")], want.float("m_airTemperature"), want.float("m_trackTemperature")},
+			[]any{s.weather.Sky.Value(), s.weather.Air.Value(), s.weather.Track.Value()})
+		if want.has("m_sessionLinkIdentifier") {
+			assert.EqualValues(t, want.int("m_sessionLinkIdentifier"), s.link)
+			for _, f := range want.list("m_weatherForecastSamples")[:want.int("m_numWeatherForecastSamples")] {
+				if f.int("m_sessionType") == s.sessionType && f.int("m_timeOffset") == 0 {
+					assert.Equal(t, frame.Some(f.float("m_rainPercentage")), s.weather.Rain)
+				}
+			}
+		}
 	case lapDataID:
 		for i, c := range want.list("m_lapData") {
 			d := lapData{
@@ -123,7 +136,11 @@ func compareWithClient(t *testing.T, p *Packet, want object) {
 				lapDistance: c.float("m_lapDistance"), totalDistance: c.float("m_totalDistance"),
 				position: c.int("m_carPosition"), lap: c.int("m_currentLapNum"), pit: c.int("m_pitStatus"), sector: c.int("m_sector"),
 				invalid: c.int("m_currentLapInvalid") == 1, penalty: c.s("m_penalties"),
-				driverStatus: c.int("m_driverStatus"), result: c.int("m_resultStatus"),
+				driverStatus: c.int("m_driverStatus"), result: c.int("m_resultStatus"), grid: c.int("m_gridPosition"),
+			}
+			if c.has("m_numPitStops") {
+				d.stops, d.unserved = c.int("m_numPitStops"), c.int("m_numUnservedDriveThroughPens")+c.int("m_numUnservedStopGoPens")
+				d.warnings = c.int(map[bool]string{true: "m_warnings", false: "m_totalWarnings"}[c.has("m_warnings")])
 			}
 			if c.has("m_bestLapTime") {
 				d.best = c.s("m_bestLapTime")
@@ -152,13 +169,13 @@ func compareWithClient(t *testing.T, p *Packet, want object) {
 		}
 	case statusID:
 		for i, c := range want.list("m_carStatusData") {
-			assert.Equal(t, c.int("m_visualTyreCompound"), p.tyre(i))
+			assert.Equal(t, []int{c.int("m_visualTyreCompound"), c.int("m_tyresAgeLaps")}, []int{p.tyre(i), p.tyreAge(i)})
 		}
 	case classificationID:
 		for i, c := range want.list("m_classificationData") {
 			assert.Equal(t, classified{
 				c.int("m_position"), c.int("m_numLaps"), c.int("m_resultStatus"),
-				lapTime(c, "m_bestLapTime"), c.s("m_totalRaceTime"), c.s("m_penaltiesTime"),
+				lapTime(c, "m_bestLapTime"), c.s("m_totalRaceTime"), c.s("m_penaltiesTime"), c.int("m_gridPosition"), c.int("m_numPitStops"),
 			}, p.classified(i))
 		}
 	case historyID:
@@ -166,7 +183,11 @@ func compareWithClient(t *testing.T, p *Packet, want object) {
 		assert.Equal(t, want.int("m_carIdx"), car)
 		require.Len(t, laps, want.int("m_numLaps"))
 		for i, lap := range want.list("m_lapHistoryData")[:len(laps)] {
-			assert.Equal(t, pastLap{lap.ms("m_lapTimeInMS"), lap.int("m_lapValidBitFlags")&1 == 1}, laps[i])
+			sectors := [line]time.Duration{split(lap, "m_sector1Time"), split(lap, "m_sector2Time"), split(lap, "m_sector3Time")}
+			assert.Equal(t, pastLap{lap.ms("m_lapTimeInMS"), sectors, lap.int("m_lapValidBitFlags")&1 == 1}, laps[i])
+		}
+		for i, s := range want.list("m_tyreStintsHistoryData")[:want.int("m_numTyreStints")] {
+			assert.Equal(t, stint{s.int("m_tyreVisualCompound"), s.int("m_endLap") + 1}, p.historyStints()[i])
 		}
 	default:
 		t.Errorf("nothing compares a packet of type %d", p.id)
@@ -193,7 +214,7 @@ func TestFormat2026DecodesAsAnIndependentParserDoes(t *testing.T) {
 			assert.Equal(t,
 				[]any{want.int("total-laps"), want.int("track-length"), want.text("track-id"), want.s("session-duration"), want.int("spectator-car-index")},
 				[]any{s.laps, s.metres, tracks[s.track], s.duration, s.spectated})
-			assert.Equal(t, "Practice 1", want.text("session-type"))
+			assert.Equal(t, want.text("session-type"), s.name)
 			assert.Equal(t, frame.Practice, s.kind)
 		case lapDataID:
 			for i, c := range want.list("lap-data") {
@@ -206,7 +227,9 @@ func TestFormat2026DecodesAsAnIndependentParserDoes(t *testing.T) {
 					lapDistance: c.float("lap-distance"), totalDistance: c.float("total-distance"),
 					position: c.int("car-position"), lap: c.int("current-lap-num"), pit: pits[c.text("pit-status")], sector: sector,
 					invalid: c["current-lap-invalid"].(bool), penalty: c.s("penalties"),
-					driverStatus: drivers[c.text("driver-status")], result: results[c.text("result-status")],
+					driverStatus: drivers[c.text("driver-status")], result: results[c.text("result-status")], grid: c.int("grid-position"),
+					stops: c.int("num-pit-stops"), warnings: c.int("total-warnings"),
+					unserved: c.int("num-unserved-drive-through-pens") + c.int("num-unserved-stop-go-pens"),
 				}, p.lapData(i))
 			}
 		case participantsID:
@@ -228,7 +251,7 @@ func TestFormat2026DecodesAsAnIndependentParserDoes(t *testing.T) {
 			for i, c := range want.list("classification-data") {
 				assert.Equal(t, classified{
 					c.int("position"), c.int("num-laps"), results[c.text("result-status")],
-					c.ms("best-lap-time-ms"), c.s("total-race-time"), c.s("penalties-time"),
+					c.ms("best-lap-time-ms"), c.s("total-race-time"), c.s("penalties-time"), c.int("grid-position"), c.int("num-pit-stops"),
 				}, p.classified(i))
 			}
 		case historyID:
@@ -236,7 +259,7 @@ func TestFormat2026DecodesAsAnIndependentParserDoes(t *testing.T) {
 			assert.Equal(t, want.int("car-index"), car)
 			require.Len(t, laps, want.int("num-laps"))
 			for i, lap := range want.list("lap-history-data") {
-				assert.Equal(t, pastLap{lap.ms("lap-time-in-ms"), lap.int("lap-valid-bit-flags")&1 == 1}, laps[i])
+				assert.Equal(t, pastLap{time: lap.ms("lap-time-in-ms"), valid: lap.int("lap-valid-bit-flags")&1 == 1}, laps[i])
 			}
 		default:
 			t.Errorf("nothing compares a packet of type %d", p.id)
@@ -275,9 +298,10 @@ func TestMorePacketsOf2022To2026DecodeToTheirRecordedValues(t *testing.T) {
 				}
 			case classificationID:
 				for _, c := range want.list("classification") {
-					assert.Equal(t, classified{
-						c.int("position"), c.int("laps"), c.int("resultStatus"), c.ms("bestLapMs"), c.ms("totalRaceTimeMs"), c.s("penaltySeconds"),
-					}, p.classified(c.int("car")))
+					ours := p.classified(c.int("car"))
+					assert.Equal(t,
+						[]any{c.int("position"), c.int("laps"), c.int("resultStatus"), c.ms("bestLapMs"), c.ms("totalRaceTimeMs"), c.s("penaltySeconds")},
+						[]any{ours.position, ours.laps, ours.result, ours.best, ours.total, ours.penalty})
 				}
 			case historyID:
 				car, laps := p.history()
@@ -285,6 +309,12 @@ func TestMorePacketsOf2022To2026DecodeToTheirRecordedValues(t *testing.T) {
 				require.Len(t, laps, len(want["lapMs"].([]any)))
 				for i, ms := range want["lapMs"].([]any) {
 					assert.EqualValues(t, ms, laps[i].time.Milliseconds())
+				}
+				// In these two races the one stop shows in the times: the next lap's first sector is far the slowest.
+				if stints := p.historyStints(); year != 2023 && stints[1].tyre != 0 {
+					slowest := slices.MaxFunc(laps, func(a, b pastLap) int { return cmp.Compare(a.sectors[0], b.sectors[0]) })
+					_, changed := stints.on(slices.Index(laps, slowest) + 1)
+					assert.True(t, changed)
 				}
 			default:
 				assert.Empty(t, want)

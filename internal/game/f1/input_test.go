@@ -15,7 +15,6 @@ import (
 	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/game/f1/f1test"
-	"github.com/racefeedd/racefeedd/internal/state"
 )
 
 func TestFeedIsNamedAfterItsHost(t *testing.T) {
@@ -98,23 +97,25 @@ func TestNewSessionIsANewRaceThatStragglersCannotUndo(t *testing.T) {
 
 func TestOneStrayPacketChangesNoResult(t *testing.T) {
 	strays := map[string]func(g *f1test.Game) []byte{
-		"from long ago":      func(g *f1test.Game) []byte { g.Time -= secs(15); g.Drive(0, secs(15), secs(20)); return g.LapData() },
-		"from time zero":     func(g *f1test.Game) []byte { return f1test.NewRace(g.Format, 2).LapData() },
-		"from far ahead":     func(g *f1test.Game) []byte { g.Time += time.Hour; g.Drive(0, time.Hour, secs(20)); return g.LapData() },
-		"a little ahead":     func(g *f1test.Game) []byte { g.Time += secs(30); g.Overall += 600; return g.LapData() },
-		"of another session": func(g *f1test.Game) []byte { g.UID++; return g.LapData() },
-		"another's results":  func(g *f1test.Game) []byte { g.UID++; return g.Classification() },
-		"of one lap":         func(g *f1test.Game) []byte { g.Laps = 1; return g.Session() },
-		"of a practice":      func(g *f1test.Game) []byte { g.SessionType = 1; return g.Session() },
-		"of a formation lap": func(g *f1test.Game) []byte { g.SafetyCar = 3; return g.Session() },
-		"lights out":         func(g *f1test.Game) []byte { return g.Event("LGOT") },
-		"the end":            func(g *f1test.Game) []byte { return g.Event("SEND") },
-		"a finish":           func(g *f1test.Game) []byte { g.Cars[0].Result = 3; return g.LapData() },
-		"lap 200":            func(g *f1test.Game) []byte { g.Cars[0].Lap = 200; return g.LapData() },
-		"a vast distance":    func(g *f1test.Game) []byte { g.Cars[0].TotalDistance = 1e30; return g.LapData() },
-		"no distance":        func(g *f1test.Game) []byte { g.Cars[0].TotalDistance = math.NaN(); return g.LapData() },
-		"a negative time":    func(g *f1test.Game) []byte { g.Time = -time.Hour; return g.LapData() },
-		"a shared place":     func(g *f1test.Game) []byte { g.Cars[1].Position = 1; return g.Classification() },
+		"from long ago":           func(g *f1test.Game) []byte { g.Time -= secs(15); g.Drive(0, secs(15), secs(20)); return g.LapData() },
+		"from time zero":          func(g *f1test.Game) []byte { return f1test.NewRace(g.Format, 2).LapData() },
+		"from far ahead":          func(g *f1test.Game) []byte { g.Time += time.Hour; g.Drive(0, time.Hour, secs(20)); return g.LapData() },
+		"a little ahead":          func(g *f1test.Game) []byte { g.Time += secs(30); g.Overall += 600; return g.LapData() },
+		"of another session":      func(g *f1test.Game) []byte { g.UID++; return g.LapData() },
+		"another's results":       func(g *f1test.Game) []byte { g.UID++; return g.Classification() },
+		"of one lap":              func(g *f1test.Game) []byte { g.Laps = 1; return g.Session() },
+		"of a practice":           func(g *f1test.Game) []byte { g.SessionType = 1; return g.Session() },
+		"of a formation lap":      func(g *f1test.Game) []byte { g.SafetyCar = 3; return g.Session() },
+		"lights out":              func(g *f1test.Game) []byte { return g.Event("LGOT") },
+		"a history of no session": func(g *f1test.Game) []byte { g.UID = 0; return g.History(0, secs(9), secs(9), secs(9)) },
+		"a red flag's count":      func(g *f1test.Game) []byte { g.RedFlags = 9; return g.Session() },
+		"the end":                 func(g *f1test.Game) []byte { return g.Event("SEND") },
+		"a finish":                func(g *f1test.Game) []byte { g.Cars[0].Result = 3; return g.LapData() },
+		"lap 200":                 func(g *f1test.Game) []byte { g.Cars[0].Lap = 200; return g.LapData() },
+		"a vast distance":         func(g *f1test.Game) []byte { g.Cars[0].TotalDistance = 1e30; return g.LapData() },
+		"no distance":             func(g *f1test.Game) []byte { g.Cars[0].TotalDistance = math.NaN(); return g.LapData() },
+		"a negative time":         func(g *f1test.Game) []byte { g.Time = -time.Hour; return g.LapData() },
+		"a shared place":          func(g *f1test.Game) []byte { g.Cars[1].Position = 1; return g.Classification() },
 		"noise": func(g *f1test.Game) []byte {
 			data := g.LapData()
 			copy(data[29:], bytes.Repeat([]byte{3, 7, 200, 0xff, 5}, len(data)))
@@ -207,58 +208,4 @@ func TestEachRacesRecordingReplaysAlone(t *testing.T) {
 			}
 		})
 	}
-}
-
-// FuzzDecode damages one packet of a short race that has a flashback and an
-// end, and sends any bytes at all beside it. Run it with -fuzzminimizetime 0:
-// shrinking each new packet would otherwise take nearly all the time.
-func FuzzDecode(f *testing.F) {
-	for format := range uint8(7) {
-		g := f1test.NewRace(2020+int(format), 3)
-		g.Time = secs(3)
-		for i, data := range [][]byte{
-			g.Session(), g.LapData(), g.Motion(), g.Telemetry(), g.Status(), g.Participants(), g.Classification(),
-			g.Event("LGOT"), g.Event("RDFL"), g.Event("SCAR", 1, 0), g.Packet(11, 1460),
-		} {
-			f.Add(format, uint8(9*i), uint16(7*i), []byte{0xff, 0x7f}, data)
-		}
-	}
-	f.Fuzz(func(t *testing.T, format, when uint8, offset uint16, damage, extra []byte) {
-		r := newF1Rig(t, 2020+int(format%7), 3)
-		r.laps = [][]time.Duration{{secs(2)}, {secs(2.2)}, {secs(3.1)}}
-		if format&0x80 != 0 {
-			r.SessionType = 5
-		}
-		n := uint8(0)
-		send := func(packets ...[]byte) {
-			for _, data := range packets {
-				if n++; n == when {
-					copy(data[int(offset)%len(data):], damage)
-					r.send(extra)
-				}
-				r.send(data)
-			}
-		}
-		send(r.Session(), r.Participants(), r.Status(), r.LapData())
-		for i := range 30 {
-			if r.skipTo(r.since.Seconds() + 0.25); i == 15 {
-				send(r.Event("FLBK"))
-				r.flashBackTo(2.5)
-				r.advance()
-			}
-			send(r.LapData(), r.Motion(), r.Telemetry())
-		}
-		send(r.Session(), r.Event("SEND"), r.Classification())
-
-		m := r.settled()
-		_, err := m.Encode(state.Full)
-		require.NoError(t, err)
-		for i, row := range m.Standings {
-			require.Equal(t, i+1, row.Pos)
-			require.True(t, row.GapMs == nil || *row.GapMs >= 0)
-		}
-		r.feed.Close()
-		r.feed.Results(0)
-		r.feed.Laps()
-	})
 }

@@ -13,23 +13,47 @@ const anonymous = "Player"
 // takeParticipants names the cars. The packet's count of cars is no guide to
 // which slots are in use: it falls as players leave.
 func (s *session) takeParticipants(p *Packet) {
+	s.season = p.season
 	for i := range p.layout.slots {
 		if who := p.participant(i); who.name != "" || (who.number > 0 && s.cars[i].entered) {
 			who.name = cmp.Or(who.name, s.participants[i].name, anonymous)
 			s.participants[i] = who
 		}
 	}
-	for i, who := range s.participants {
+	s.name()
+}
+
+// noteField names the cars again if the slots in use have changed.
+func (s *session) noteField() {
+	var used [mostCars]bool
+	for i := range used {
+		used[i] = s.cars[i].entered || (s.classification != nil && s.classification[i].position > 0)
+	}
+	if used != s.named {
+		s.named = used
+		s.name()
+	}
+}
+
+// name tells apart only the cars in the session: a time trial fills its unused slots with the player's name.
+func (s *session) name() {
+	var field [mostCars]participant
+	for i, used := range s.named {
+		if used {
+			field[i] = s.participants[i]
+		}
+	}
+	for i, who := range field {
 		if who.name == "" {
 			continue
 		}
-		d, team := &s.displays[i], teamName(who.team, p.season)
+		d, team := &s.displays[i], teamName(who.team, s.season)
 		d.Name, d.Code, d.Number = text(who.name), text(""), text("")
 		d.Team, d.Color = text(team), text(cmp.Or(who.colour, teamColours[team]))
 		if who.number > 0 {
 			d.Number = text(strconv.Itoa(who.number))
 		}
-		if tag := tagAmong(s.participants[:], i); tag != "" {
+		if tag := tagAmong(field[:], i); tag != "" {
 			d.Name, d.Code = text(who.name+" #"+tag), text(tag)
 		}
 	}

@@ -143,7 +143,7 @@ func TestPitStopTyresAndPenaltyAreShown(t *testing.T) {
 		r.driveTo(r.since.Seconds() + 1)
 	}
 	assert.Equal(t, []any{true, "medium"}, []any{r.row(1).Pit, r.row(1).Tyre})
-	r.Cars[1].Pit, r.Cars[1].Tyre, r.Cars[1].Penalty = 0, 18, 5
+	r.Cars[1].Pit, r.Cars[1].Tyre, r.Cars[1].Penalty, r.Cars[1].Stops = 0, 18, 5, 1
 	r.driveTo(61)
 	row := r.row(1)
 	assert.Equal(t, []any{false, 1, "hard", int64(5000)}, []any{row.Pit, row.Stops, row.Tyre, row.Penalty.AtFinishMs})

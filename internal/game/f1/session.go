@@ -18,7 +18,8 @@ const (
 
 // session is one session of the game: a race, a qualifying, a practice.
 type session struct {
-	uid    uint64
+	uid uint64
+	// raceID is the first UID, which a loaded save does not change.
 	raceID string
 	layout *layout
 	heard  time.Time
@@ -26,13 +27,17 @@ type session struct {
 	latest [packetIDs]*Packet
 
 	// info is the newest Session packet, and setup what of it has been confirmed.
-	info         sessionData
-	setup        frame.Opt[setup]
-	saysSetup    game.Repeated[setup]
-	settings     frame.Settings
-	player       int
-	participants [mostCars]participant
-	displays     [mostCars]frame.Display
+	info           sessionData
+	setup          frame.Opt[setup]
+	saysSetup      game.Repeated[setup]
+	saysRedFlags   game.Repeated[frame.Opt[int]]
+	settings       frame.Settings
+	player, season int
+	participants   [mostCars]participant
+	displays       [mostCars]frame.Display
+	tyreAges       [mostCars]frame.Opt[int]
+	// named marks the slots that were in use when the displays were last given their names.
+	named [mostCars]bool
 
 	instants      game.Instants[Packet, progress]
 	earlierMotion *Packet
@@ -56,11 +61,10 @@ type progress struct {
 	jumped bool
 	cars   [mostCars]car
 	head   headStart
-	// redAt and endedAt are session times.
-	redAt, endedAt frame.Opt[time.Duration]
-	// wasRed says that the race has been stopped, so the grid and the lights are a restart.
-	wasRed         bool
-	classification *[mostCars]classified
+	red    stoppage
+	// endedAt is a session time.
+	endedAt        frame.Opt[time.Duration]
+	classification *[mostCars]finalWord
 }
 
 func newSession(p *Packet) *session {
@@ -88,12 +92,13 @@ func (s *session) take(p *Packet, at time.Time) (due bool, problem *frame.Proble
 		s.takeParticipants(p)
 	case statusID:
 		for i := range p.layout.slots {
-			s.displays[i].Tyre = text(tyres[p.tyre(i)])
+			if s.displays[i].Tyre, s.tyreAges[i] = text(tyres[p.tyre(i)]), frame.Null[int](); s.displays[i].Tyre.Has() {
+				s.tyreAges[i] = frame.Some(p.tyreAge(i))
+			}
 		}
 	case historyID:
-		if car, laps := p.history(); car < mostCars {
-			s.cars[car].takeHistory(laps)
-		}
+		s.takeHistory(p, at)
+		return false, nil
 	}
 	s.latest[p.id] = p
 	s.noteChange(at)
@@ -141,9 +146,7 @@ func (s *session) open(p *Packet, step game.Step, at time.Time) {
 
 func (s *session) rewind(to time.Duration) {
 	s.classification, s.endedAt = nil, frame.Opt[time.Duration]{}
-	if s.redAt.Value() > to {
-		s.redAt, s.wasRed = frame.Opt[time.Duration]{}, false
-	}
+	s.red.rewind(to)
 	if s.clock.RaceTime(to) < timeline.NewRaceBefore {
 		s.cars = [mostCars]car{}
 	}

@@ -14,6 +14,12 @@ func (s *session) takeSession(p *Packet) {
 	if now, confirmed := s.info.setup, s.saysSetup.Confirms(s.info.setup); now.kind != "" && (confirmed || !s.setup.Has()) {
 		s.setup, s.settings = frame.Some(now), now.settings()
 	}
+	if s.info.setup == s.setup.Value() && s.setup.Has() {
+		s.settings.Name, s.settings.Weather = text(s.info.name), frame.Some(s.info.weather)
+	}
+	if s.saysRedFlags.Confirms(frame.Some(s.info.redFlags)) {
+		s.red.counted(s.info.redFlags, p.Time)
+	}
 	if s.isRace() {
 		s.clock.announce(s.info.safetyCar == formationLap, p.Time)
 	}
@@ -59,15 +65,8 @@ func (s *session) frameSettings() frame.Settings {
 		settings.Focus = frame.Some(carIDs[focus])
 	}
 
-	switch {
-	case s.redAt.Has():
-		settings.TrackStatus = frame.Some(frame.Red)
-	case s.info.safetyCar == virtualSafetyCar:
-		settings.TrackStatus = frame.Some(frame.VirtualSafetyCar)
-	case s.info.safetyCar == fullSafetyCar || (s.info.safetyCar == formationLap && s.clock.Known && s.t > falseStartTo):
-		settings.TrackStatus = frame.Some(frame.SafetyCar)
-	case s.setup.Has():
-		settings.TrackStatus = frame.Some(frame.Green)
+	if status := s.trackStatus(); s.setup.Has() || status != frame.Green {
+		settings.TrackStatus = frame.Some(status)
 	}
 	return settings
 }

@@ -1,6 +1,7 @@
 package f1
 
 import (
+	"math"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
@@ -11,6 +12,8 @@ const (
 	line = 3
 	// reportLag is the most by which the game's word on a gate trails the crossing.
 	reportLag = time.Second
+	// topSpeed is more than any car does, in m/s.
+	topSpeed = 120
 	// splitWrap is where a sector time without a byte of minutes starts again from 0.
 	splitWrap = 1 << 16 * time.Millisecond
 	// A lap clock between these has just been started. The wait lets a lap time,
@@ -31,7 +34,9 @@ type reported struct {
 	seen bool
 	// gameLap is the game's lap number, and lap ours. Outside a race they differ,
 	// since the game uses one number for several attempts.
-	gameLap, lap           int
+	gameLap, lap int
+	// joinedOn is the lap on which it was first seen.
+	joinedOn               int
 	last, sector1, sector2 time.Duration
 	// lapFrom is when the lap began, and gateAt when the last gate was crossed.
 	lapFrom, gateAt frame.Opt[time.Duration]
@@ -46,7 +51,12 @@ type reading struct {
 	at time.Duration
 	// race says that it is one, and wraps that the format has no byte of minutes.
 	race, wraps bool
-	gates       []frame.Gate
+	// stopped says that a red flag is out.
+	stopped bool
+	// endsAt, if set, is when the history says that the last lap ended.
+	endsAt    frame.Opt[time.Duration]
+	gates     []frame.Gate
+	completed frame.Opt[crossed]
 }
 
 // read adds the gates that the car has crossed since the last reading.
@@ -65,6 +75,9 @@ func (w *stopwatch) read(r *reading) {
 	case step < 0 && r.race:
 		w.Now = reported{}
 		w.join(r)
+	case r.endsAt.Has():
+		w.Now.complete = true
+		w.complete(r, w.Now.lap, w.Now.lap, r.endsAt.Value(), r.last)
 	default:
 		w.readLine(r)
 	}
@@ -82,13 +95,13 @@ func (w *stopwatch) read(r *reading) {
 }
 
 func (w *stopwatch) join(r *reading) {
-	w.Now = reported{seen: true, gameLap: r.lap, lap: max(1, r.lap), last: r.last, complete: r.result == finished}
+	w.Now = reported{seen: true, gameLap: r.lap, lap: max(1, r.lap), joinedOn: max(1, r.lap), last: r.last, complete: r.result == finished}
 	switch {
 	case !r.race || r.result != active:
 	case r.lap <= 1:
 		w.Now.lapFrom = frame.Some(time.Duration(0))
 	case r.at >= r.current:
-		w.reportLine(r, r.lap-1, r.at-r.current, r.last)
+		w.complete(r, r.lap-1, r.lap-1, r.at-r.current, r.last)
 	}
 }
 
@@ -98,16 +111,20 @@ func (w *stopwatch) readLine(r *reading) {
 	previous := w.previous.Value()
 	restarted := r.current < previous.current-reportLag || r.current < reportLag
 	newTime := r.last != w.Now.last && r.last > 0
-	completed := w.Now.lap
+	completed, gameLap, took := w.Now.lap, max(r.lap-1, w.Now.gameLap), r.last
 	switch next := r.lap > w.Now.gameLap; {
 	case r.race && next:
-		completed = r.lap - 1
+		if completed = r.lap - 1; !newTime && w.skipped(r) {
+			took = 0
+		}
 	case r.race && r.result == finished && (newTime || (restarted && w.Now.sector2 > 0)):
 	case !r.race && newTime && (next || restarted):
 		if w.Now.sector1 > 0 && (previous.sector1 == 0 || r.at-w.previousAt > r.last) {
 			// The sectors reported so far were of another attempt.
 			completed++
 		}
+		// Laps that passed unheard keep their numbers, for the history to fill in.
+		completed = max(completed, w.Now.lap+gameLap-w.Now.gameLap)
 	case !r.race && next && w.Now.sector2 > 0 && (previous.current-r.last).Abs() < reportLag:
 		// The same time twice running, and not a lap given up for the garage.
 	default:
@@ -121,13 +138,40 @@ func (w *stopwatch) readLine(r *reading) {
 		at = r.at
 	}
 	// The game's own times add up more exactly than packets are stamped.
-	if from, ok := w.Now.lapFrom.Get(); ok && r.race && completed == w.Now.lap && r.last > 0 {
-		if sum := from + r.last; sum <= r.at+reportLag && ((sum-at).Abs() < reportLag || r.result == finished && sum > w.previousAt-reportLag) {
+	if from, ok := w.Now.lapFrom.Get(); ok && r.race && completed == w.Now.lap && took > 0 {
+		if sum := from + took; sum <= r.at+reportLag && ((sum-at).Abs() < reportLag || r.result == finished && sum > w.previousAt-reportLag) {
 			at = sum
 		}
 	}
 	w.Now.gameLap, w.Now.last, w.Now.complete = r.lap, r.last, r.result == finished
-	w.reportLine(r, completed, at, r.last)
+	w.complete(r, gameLap, completed, at, took)
+}
+
+// skipped reports whether the lap number has risen without the lap being driven,
+// as for the restart after a red flag. The last lap's time is then still the one before.
+func (w *stopwatch) skipped(r *reading) bool {
+	previous, follows := w.previous.Get()
+	if laps := r.lap - w.Now.gameLap; laps > 1 {
+		return r.stopped || r.at-r.current-w.Now.lapFrom.Value() < time.Duration(laps)*r.last/2
+	}
+	step := r.at - w.previousAt
+	ran := previous.current + step - r.current
+	carried := math.Abs(r.totalDistance-previous.totalDistance) > topSpeed*(step+reportLag).Seconds()
+	return follows && (ran < r.last-reportLag || (r.stopped && (carried || ran > r.last+reportLag)))
+}
+
+// complete reports the end of a lap that the game counts.
+func (w *stopwatch) complete(r *reading, gameLap, lap int, at, took time.Duration) {
+	r.completed = frame.Some(crossed{gameLap: gameLap, lap: lap, at: r.at, took: took})
+	w.reportLine(r, lap, at, took)
+}
+
+// lapsReported is how many laps the race knows the car to have completed, by its gates.
+func (w *stopwatch) lapsReported() int {
+	if !w.Now.gateAt.Has() {
+		return 0
+	}
+	return w.Now.lap - 1
 }
 
 func (w *stopwatch) reportLine(r *reading, lap int, at, took time.Duration) {

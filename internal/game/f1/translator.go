@@ -25,6 +25,8 @@ type translator struct {
 type candidate struct {
 	uid     uint64
 	packets [packetIDs]*Packet
+	// histories is by car. Those that follow a classification come only once.
+	histories [mostCars]*Packet
 	// waitingSince, unless zero, is when packets began to wait for the rest.
 	waitingSince time.Time
 }
@@ -81,6 +83,9 @@ func (t *translator) Take(packet any, at time.Time, to game.Sink) {
 		return
 	}
 	switch to.Record(); {
+	case p.id == historyID && p.uid == 0 && p.size() > 0 && s != nil && at.Sub(s.heard) < timeline.StragglersFor:
+		// The last histories of a session come without its UID.
+		s.takeHistory(p, at)
 	case !p.used():
 	case s != nil && p.uid == s.uid:
 		due, problem := s.take(p, at)
@@ -100,6 +105,9 @@ func (t *translator) consider(p *Packet, at time.Time, to game.Sink) {
 			return
 		}
 		t.next = &candidate{uid: p.uid}
+	}
+	if p.id == historyID && p.body().u8(0) < mostCars {
+		t.next.histories[p.body().u8(0)] = p
 	}
 	if t.next.packets[p.id] = p; !t.awaiting() {
 		t.next.waitingSince = at
@@ -141,8 +149,13 @@ func (t *translator) promote(at time.Time, to game.Sink) {
 	if t.current != nil {
 		t.previousUID, t.switched = t.current.uid, at
 	}
-	packets := t.next.packets
-	t.current, t.next = nil, nil
+	packets, histories := t.next.packets, t.next.histories
+	if t.current != nil && t.current.isSavedAs(t.next) {
+		t.current.resume(packets[lapDataID])
+	} else {
+		t.current = nil
+	}
+	t.next = nil
 	for _, id := range openingOrder {
 		p, lap := packets[id], packets[lapDataID]
 		if p == nil || (p.isPart() && (lap == nil || p.Stamp != lap.Stamp)) {
@@ -154,6 +167,11 @@ func (t *translator) promote(at time.Time, to game.Sink) {
 		// A classification that cannot be used leaves a session without cars, which makes no frames.
 		if due, _ := t.current.take(p, at); due && (id == lapDataID || id == classificationID) {
 			t.compose(to)
+		}
+	}
+	for _, p := range histories {
+		if p != nil {
+			t.current.takeHistory(p, at)
 		}
 	}
 }

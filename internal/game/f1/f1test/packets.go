@@ -5,6 +5,7 @@ package f1test
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -23,6 +24,13 @@ type Game struct {
 	Paused, Spectating               bool
 	Spectated                        int
 	Cars                             []Car
+
+	Sky, Air, TrackHeat, Rain int
+	Yellow                    bool
+	RedFlags                  int
+	// Link is the id that a save keeps, and Weekend the types of the weekend's sessions.
+	Link    uint32
+	Weekend []byte
 }
 
 // Car is one slot.
@@ -31,11 +39,14 @@ type Car struct {
 	Team, Number, Tyre int
 	Colour             []byte
 
-	Last, Current, Sector1, Sector2, Best time.Duration
-	LapDistance, TotalDistance            float64
-	Position, Lap, Pit, Sector            int
-	Invalid                               bool
-	Penalty, DriverStatus, Result         int
+	Last, Current, Sector1, Sector2, Best         time.Duration
+	LapDistance, TotalDistance                    float64
+	Position, Lap, Pit, Sector                    int
+	Invalid                                       bool
+	Penalty, DriverStatus, Result                 int
+	Grid, Stops, Warnings, DriveThroughs, TyreAge int
+	// Stints has a tyre and its last lap, counted from 1, for each stint before the present one.
+	Stints [][2]int
 
 	// Speed is along Heading, and the car points along Yaw.
 	X, Z, Speed, Heading, Yaw float64
@@ -112,7 +123,22 @@ func (g *Game) Session() []byte {
 	b.flag(at+12, g.Spectating)
 	b.u8(at+13, g.Spectated)
 	b.u8(at+121, g.SafetyCar)
+	b.u8(at-3, g.Sky)
+	b.u8(at-2, g.TrackHeat)
+	b.u8(at-1, g.Air)
+	if b.u8(at+15, 21); g.Yellow {
+		b.u8(at+16+20*5+4, 3)
+	}
+	if g.Format > 2020 {
+		// The first forecast is for another session.
+		copy(b[at+123:], []byte{2, 99, 0, 0, 0, 0, 0, 0, 99, byte(g.SessionType), 0, 0, 0, 0, 0, 0, byte(g.Rain)})
+		b.u32(g.byYear(0, 609, 609, 614, 678, 678, 678), g.Link)
+	}
+	if g.Format >= 2023 {
+		b.u8(g.byYear(0, 0, 0, 643, 707, 707, 707), g.RedFlags)
+	}
 	if g.Format >= 2024 {
+		b.u8(732, copy(b[733:], g.Weekend))
 		b.f32(745, 0.3*float64(g.Metres))
 		b.f32(749, 0.7*float64(g.Metres))
 	}
@@ -152,6 +178,14 @@ func (g *Game) LapData() []byte {
 		b.u8(g.byYear(49, 30, 30, 36, 38, 38, 38), c.Penalty)
 		b.u8(g.byYear(51, 35, 35, 42, 44, 44, 44), c.DriverStatus)
 		b.u8(g.byYear(52, 36, 36, 43, 45, 45, 45), c.Result)
+		b.u8(g.byYear(50, 34, 34, 41, 43, 43, 43), c.Grid)
+		if g.Format == 2020 {
+			g.lapTime(b, 12, c.Best)
+			return
+		}
+		b.u8(g.byYear(0, 27, 27, 33, 35, 35, 35), c.Stops)
+		b.u8(g.byYear(0, 31, 31, 37, 39, 39, 39), c.Warnings)
+		b.u8(g.byYear(0, 32, 32, 39, 41, 41, 41), c.DriveThroughs)
 	})
 }
 
@@ -181,6 +215,7 @@ func (g *Game) Telemetry() []byte {
 func (g *Game) Status() []byte {
 	return g.perCar(7, g.byYear(1344, 1058, 1058, 1239, 1239, 1239, 1445), g.byYear(60, 47, 47, 55, 55, 55, 59), false, func(b buffer, c *Car) {
 		b.u8(g.byYear(30, 26, 26, 26, 26, 26, 26), c.Tyre)
+		b.u8(g.byYear(31, 27, 27, 27, 27, 27, 27), c.TyreAge)
 	})
 }
 
@@ -205,7 +240,16 @@ func (g *Game) Classification() []byte {
 	return g.perCar(8, g.byYear(839, 839, 1015, 1020, 1020, 1042, 1134), g.byYear(37, 37, 45, 45, 45, 46, 46), true, func(b buffer, c *Car) {
 		b.u8(0, c.Position)
 		b.u8(1, c.LapsDone)
+		b.u8(2, c.Grid)
+		b.u8(4, c.Stops)
 		b.u8(5, c.Result)
+		if at := g.byYear(0, 0, 20, 20, 20, 21, 21); at > 0 {
+			for i, stint := range c.allStints() {
+				b.u8(at, i+1)
+				b.u8(at+9+i, stint[0])
+				b.u8(at+17+i, stint[1]-1)
+			}
+		}
 		g.lapTime(b, g.byYear(6, 6, 6, 6, 6, 7, 7), c.Best)
 		binary.LittleEndian.PutUint64(b[g.byYear(10, 10, 10, 10, 10, 11, 11):], math.Float64bits(c.Total.Seconds()))
 		b.u8(g.byYear(18, 18, 18, 18, 18, 19, 19), c.Penalty)
@@ -228,6 +272,16 @@ func (g *Game) History(car int, laps ...time.Duration) []byte {
 	for i, lap := range laps {
 		g.lapTime(b, g.header()+7+i*stride, lap.Abs())
 		b.flag(g.header()+7+(i+1)*stride-1, lap > 0)
+		for k, tenths := range []time.Duration{3, 4, 3} {
+			g.split(b, g.header()+7+i*stride+4+k*g.byYear(0, 2, 2, 3, 3, 3, 3), lap.Abs()*tenths/10)
+		}
+	}
+	for i, stint := range g.Cars[car].allStints() {
+		b.u8(g.header()+2, i+1)
+		b.u8(g.byYear(0, 1131, 1131, 1436, 1436, 1436, 1436)+3*i, stint[1]-1)
+		b.u8(g.byYear(0, 1131, 1131, 1436, 1436, 1436, 1436)+3*i+2, stint[0])
 	}
 	return b
 }
+
+func (c *Car) allStints() [][2]int { return append(slices.Clip(c.Stints), [2]int{c.Tyre, 256}) }
