@@ -157,7 +157,7 @@ func (o observer) openJournal(first frame.Datagram, label string, carry *frame.F
 		}
 	}
 	for _, data := range opening {
-		o.journal.Append(frame.Datagram{At: first.At, From: first.From, Data: data})
+		o.journal.Append(frame.Datagram{At: first.At, From: first.From, Game: first.Game, Data: data})
 	}
 }
 
