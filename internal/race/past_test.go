@@ -29,7 +29,7 @@ func TestPastLapsFillInALateJoin(t *testing.T) {
 	assert.Equal(t, []int{10_400, 9600}, g.lapTimes("a"))
 	row := g.row("a")
 	assert.Equal(t, []int64{9600, 9600, 3000 + 4000 + 3200}, []int64{row.LastLapMs, row.BestLapMs, row.Timing.TheoreticalMs})
-	assert.Equal(t, state.Lap{Lap: 2, Ms: new(int64(9600)), Tyre: "hard", Splits: []state.LapSplit{{Sector: 1, Ms: 3100}, {Sector: 3, Ms: 3200}}},
+	assert.Equal(t, state.Lap{Lap: 2, Ms: new(int64(9600)), LapMarks: state.LapMarks{Tyre: "hard"}, Splits: []state.LapSplit{{Sector: 1, Ms: 3100}, {Sector: 3, Ms: 3200}}},
 		g.Laps().Racers[0].Laps[1])
 	assert.Empty(t, g.events(state.EventLap), "laps from before we joined are not news")
 

@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/game/f1"
 	"github.com/racefeedd/racefeedd/internal/game/f1/f1test"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
@@ -85,6 +87,56 @@ func FuzzDecode(f *testing.F) {
 		r.feed.Events()
 		for _, racer := range r.feed.Laps().Racers {
 			require.True(t, slices.IsSortedFunc(racer.Laps, func(a, b state.Lap) int { return a.Lap - b.Lap }))
+		}
+	})
+}
+
+// checkedSink holds a translator's frames to what a JSON frame may say.
+type checkedSink struct{ *testing.T }
+
+func (checkedSink) Record()               {}
+func (checkedSink) Report(*frame.Problem) {}
+func (s checkedSink) Apply(f *frame.Frame) {
+	for i := range f.Samples {
+		for _, lap := range f.Samples[i].PastLaps {
+			if lap.Lap < 1 || lap.Time.Value() < 0 || (len(lap.Sectors) != 0 && len(lap.Sectors) != 3) {
+				s.Fatalf("the past lap %+v", lap)
+			}
+		}
+	}
+}
+
+// FuzzBodies gives any body to each type of packet. It leaves the race out, and
+// so tries far more of them than FuzzDecode does.
+func FuzzBodies(f *testing.F) {
+	packets := func(g *f1test.Game) [][]byte {
+		return [][]byte{g.Session(), g.Participants(), g.Status(), g.LapData(), g.Event("PENA", 5, 4), g.Packet(11, 1460), g.Classification()}
+	}
+	for format := range uint8(7) {
+		g := f1test.NewRace(2020+int(format), 2)
+		for kind, data := range packets(g) {
+			f.Add(format, uint8(kind), data[g.Header():])
+		}
+	}
+	f.Fuzz(func(t *testing.T, format, kind uint8, body []byte) {
+		g, translator, now := f1test.NewRace(2020+int(format%7), 2), f1.Game.New(), time.Unix(1e9, 0)
+		if format&0x80 != 0 {
+			g.SessionType = 5
+		}
+		for round := range 3 {
+			g.Step(secs(15))
+			g.Drive(0, g.Time, secs(20))
+			now = now.Add(secs(15))
+			all := packets(g)
+			if round > 0 {
+				copy(all[int(kind)%len(all)][g.Header():], body)
+			}
+			for _, data := range all[:len(all)-1+round/2] {
+				p, _, problem := f1.Parse(data)
+				require.Nil(t, problem)
+				translator.Take(p, now, checkedSink{t})
+			}
+			translator.Expire(now.Add(time.Second), checkedSink{t})
 		}
 	})
 }

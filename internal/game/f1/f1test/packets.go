@@ -95,12 +95,13 @@ func (g *Game) Packet(id, size int) []byte {
 	return b
 }
 
-func (g *Game) header() int { return g.byYear(24, 24, 24, 29, 29, 29, 29) }
+// Header is the size of the header.
+func (g *Game) Header() int { return g.byYear(24, 24, 24, 29, 29, 29, 29) }
 
 // perCar builds a packet that has an entry for each car, after a count or not.
 func (g *Game) perCar(id, size, stride int, counted bool, write func(buffer, *Car)) []byte {
 	b := g.Packet(id, size)
-	entries := b[g.header():]
+	entries := b[g.Header():]
 	if counted {
 		entries[0], entries = byte(len(g.Cars)), entries[1:]
 	}
@@ -259,25 +260,25 @@ func (g *Game) Classification() []byte {
 // Event builds an event.
 func (g *Game) Event(code string, details ...byte) []byte {
 	b := g.Packet(3, g.byYear(35, 36, 40, 45, 45, 45, 45))
-	copy(b[g.header():], append([]byte(code), details...))
+	copy(b[g.Header():], append([]byte(code), details...))
 	return b
 }
 
 // History builds a car's SessionHistory, from format 2021. A negative time is an invalid lap.
 func (g *Game) History(car int, laps ...time.Duration) []byte {
 	b := buffer(g.Packet(11, g.byYear(0, 1155, 1155, 1460, 1460, 1460, 1460)))
-	b.u8(g.header(), car)
-	b.u8(g.header()+1, len(laps)+1)
+	b.u8(g.Header(), car)
+	b.u8(g.Header()+1, len(laps)+1)
 	stride := g.byYear(0, 11, 11, 14, 14, 14, 14)
 	for i, lap := range laps {
-		g.lapTime(b, g.header()+7+i*stride, lap.Abs())
-		b.flag(g.header()+7+(i+1)*stride-1, lap > 0)
+		g.lapTime(b, g.Header()+7+i*stride, lap.Abs())
+		b.flag(g.Header()+7+(i+1)*stride-1, lap > 0)
 		for k, tenths := range []time.Duration{3, 4, 3} {
-			g.split(b, g.header()+7+i*stride+4+k*g.byYear(0, 2, 2, 3, 3, 3, 3), lap.Abs()*tenths/10)
+			g.split(b, g.Header()+7+i*stride+4+k*g.byYear(0, 2, 2, 3, 3, 3, 3), lap.Abs()*tenths/10)
 		}
 	}
 	for i, stint := range g.Cars[car].allStints() {
-		b.u8(g.header()+2, i+1)
+		b.u8(g.Header()+2, i+1)
 		b.u8(g.byYear(0, 1131, 1131, 1436, 1436, 1436, 1436)+3*i, stint[1]-1)
 		b.u8(g.byYear(0, 1131, 1131, 1436, 1436, 1436, 1436)+3*i+2, stint[0])
 	}
