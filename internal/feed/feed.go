@@ -13,6 +13,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/ingest/native"
 	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/internal/timeline"
 )
 
 const (
@@ -89,7 +90,8 @@ func (f *Feed) Advance(now time.Time) {
 
 // Close says that the input has ended.
 func (f *Feed) Close() {
-	f.game.expire(func(time.Time) bool { return true })
+	// What has been gathered is applied, but a clock is not run on far past the last packet.
+	f.game.expire(func(deadline time.Time) bool { return deadline.Sub(f.current.At) <= timeline.LiveFor })
 	f.Series.Close()
 	f.writeUnwritten()
 }

@@ -27,6 +27,9 @@ const (
 // Sample is what one frame says about one racer.
 type Sample struct {
 	ID string
+	// Replaces says that another entrant has taken over the id, as in a game whose
+	// ids are its server's slots. Nothing that was measured of the former one is kept.
+	Replaces bool
 	// Dist is cumulative distance in laps. It may be NaN.
 	Dist Opt[float64]
 	Gate Opt[Gate]

@@ -69,6 +69,8 @@ const (
 	Repeats = 8192
 	// Unrecorded is the most packets of a game that wait to learn which race they are in.
 	Unrecorded = 1024
+	// LapTimes is the most lap times of one Assetto Corsa car that a repeated lap is looked for among.
+	LapTimes = 256
 	// ReadAhead is the most datagrams of a recording that are read before they are due.
 	ReadAhead = 256
 	// ForwardQueue is the most datagrams that wait for one target of --forward.

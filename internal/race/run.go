@@ -68,6 +68,9 @@ func (r *run) apply(f *frame.Frame, at time.Time, late bool) (rows []state.Answe
 	r.takeSettings(f, t)
 	r.watchStart(t)
 	for i := range f.Samples {
+		if former := r.byID[f.Samples[i].ID]; former != nil && f.Samples[i].Replaces {
+			r.remove(former)
+		}
 		r.admit(f.Samples[i].ID, t)
 	}
 	r.readGrid(f, t)

@@ -1,0 +1,241 @@
+package ac
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/game"
+	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/timeline"
+)
+
+// awaitLap is how long a lap that another car's table has shown waits for its
+// own packet, which alone has the official time.
+const awaitLap = 300 * time.Millisecond
+
+// record is what the server has counted for a car.
+type record struct {
+	// row is its newest in the table, where it had the place rank.
+	row  row
+	rank int
+	// laps includes those with cuts, which the table leaves out unless in a race.
+	laps int
+	// times are its newest lap times, by which a repeated packet is known.
+	times []time.Duration
+	// lapAt is when its newest lap was heard of.
+	lapAt time.Time
+	// untold is a lap that is in no frame yet.
+	untold frame.Opt[lap]
+	// wiped says that the last table went back on its laps, with no new driver to explain that.
+	wiped bool
+	// final is its place once the session has ended.
+	final int
+}
+
+type lap struct {
+	gate frame.Gate
+	cut  bool
+	due  time.Time
+}
+
+// takeLap takes the session's newest table.
+func (s *session) takeLap(p *lapPacket, seats *seats, at time.Time, to game.Sink) {
+	if s.isRace() {
+		for _, r := range p.table {
+			s.clock.reach(r.time, at)
+		}
+	}
+	for i, r := range p.table {
+		if s.bySlot[r.slot] == nil && r.laps == 0 && r.slot != p.slot {
+			continue
+		}
+		c := s.enter(r.slot, seats, at)
+		if c.rank = i + 1; !s.settleEntrant(c, r, &seats[r.slot], at) {
+			continue
+		}
+		if untold, ok := c.untold.Get(); c.replaced || (ok && (r.laps > c.row.laps || (r.slot == p.slot && p.cut && !s.isRace()))) {
+			s.tell(c, untold, at, to)
+		}
+		s.takeRow(c, r, p, at, to)
+	}
+	s.counted = true
+	if s.ended {
+		s.classify()
+	}
+	s.tellLaps(at, s.ended, to)
+	for _, c := range s.cars {
+		s.recount(c, at)
+	}
+	s.sendAll(at, to)
+}
+
+// settleEntrant decides whose row this is, and reports whether to take it. The
+// server wipes a slot's row when another driver takes the slot.
+func (s *session) settleEntrant(c *car, r row, seat *seat, at time.Time) bool {
+	switch kept := s.follows(c.row, r); {
+	case kept && c.handedOver && !c.row.finished && seat.driver != nil:
+		c.swapped = true
+		c.seat(seat.driver, at)
+	case kept:
+	case c.handedOver || c.wiped || seat.claimant != nil:
+		if seat.claimant != nil {
+			seat.driver, seat.claimant = seat.claimant, nil
+		}
+		if c.replace(seat.driver); seat.driver != nil && !seat.driver.connected {
+			c.leave(seat.since)
+		}
+	default:
+		c.wiped = true
+		return false
+	}
+	c.wiped = false
+	return true
+}
+
+func (s *session) takeRow(c *car, r row, p *lapPacket, at time.Time, to game.Sink) {
+	own, was := r.slot == p.slot, c.row
+	added, uncounted := r.laps-was.laps, own && p.cut && !s.isRace()
+	if uncounted && (!slices.Contains(c.times, p.time) || at.Sub(c.lapAt) > p.time-timeline.LateWithin) {
+		added++
+	}
+	// A table that is late may not have the flag yet.
+	c.row = r
+	c.row.finished = r.finished || was.finished
+	if added == 0 {
+		if own && !uncounted {
+			c.takeTime(p, at)
+		}
+		return
+	}
+	c.laps, c.lapAt, c.crossedAt = min(c.laps+added, limits.Laps-1), at, frame.Opt[time.Duration]{}
+	l := lap{gate: frame.Gate{N: 1, Lap: frame.Some(c.laps)}, cut: uncounted, due: at.Add(awaitLap)}
+	if s.isRace() {
+		// The totals are the server's clock. The lap times are each driver's own, and do not add up to them.
+		l.gate.T = frame.Some(r.time)
+	} else if added == 1 && r.time != was.time {
+		l.gate.LapTime = frame.Some(r.time)
+	}
+	if c.untold = frame.Some(l); own {
+		c.showsUp(at)
+		c.takeTime(p, at)
+		s.takeCrossing(c, at, to)
+	}
+}
+
+// takeTime gives a car's untold lap the time in its own packet.
+func (c *car) takeTime(p *lapPacket, at time.Time) {
+	l, ok := c.untold.Get()
+	if !ok {
+		return
+	}
+	if l.due = at; p.time > 0 {
+		l.gate.LapTime = frame.Some(p.time)
+	}
+	c.untold, c.times = frame.Some(l), append(c.times[max(0, len(c.times)+1-limits.LapTimes):], p.time)
+}
+
+// takeOldLap takes a packet that a later table has overtaken.
+func (s *session) takeOldLap(p *lapPacket, at time.Time, to game.Sink) {
+	if c := s.bySlot[p.slot]; p.own.laps == c.row.laps && (s.isRace() || !p.cut) {
+		c.takeTime(p, at)
+		s.tellLaps(at, false, to)
+	}
+}
+
+// tellLaps sends the untold laps that are due, or all of them.
+func (s *session) tellLaps(at time.Time, all bool, to game.Sink) {
+	var due []*car
+	for _, c := range s.cars {
+		if l, ok := c.untold.Get(); ok && (all || !at.Before(l.due)) {
+			due = append(due, c)
+		}
+	}
+	// In the order of the table, so that nobody finishes before the winner.
+	slices.SortStableFunc(due, func(a, b *car) int { return a.rank - b.rank })
+	for _, c := range due {
+		s.tell(c, c.untold.Value(), at, to)
+	}
+}
+
+// tell sends a car's lap, unless neither its end nor its length is known.
+func (s *session) tell(c *car, l lap, at time.Time, to game.Sink) {
+	if l.cut {
+		// A lap must be called invalid before it ends.
+		sample := s.describe(c)
+		sample.Invalid = frame.Some(true)
+		s.apply(at, to, []frame.Sample{sample})
+		s.clock.latest += time.Millisecond
+	}
+	c.untold = frame.Opt[lap]{}
+	sample := s.describe(c)
+	if sample.Invalid = frame.Some(false); l.gate.T.Has() || l.gate.LapTime.Has() {
+		sample.Gate = frame.Some(l.gate)
+	}
+	s.apply(at, to, []frame.Sample{sample})
+}
+
+func (s *session) sendAll(at time.Time, to game.Sink) {
+	samples := make([]frame.Sample, len(s.cars))
+	for i, c := range s.cars {
+		samples[i] = s.describe(c)
+	}
+	s.apply(at, to, samples)
+}
+
+// resultOf is what the server's table settles about a car.
+func (s *session) resultOf(c *car, finished bool) frame.Opt[frame.Result] {
+	var r frame.Result
+	if c.final > 0 {
+		r.Pos = frame.Some(c.final)
+	}
+	if c.final > 0 || finished || (!s.isRace() && c.laps > 0) {
+		r.Laps = frame.Some(c.laps)
+	}
+	if s.isRace() && finished {
+		r.Finish = frame.Some(c.row.time)
+	}
+	if !s.isRace() && c.row.laps > 0 && c.row.time != noTime {
+		r.BestLap = frame.Some(c.row.time)
+	}
+	if r == (frame.Result{}) {
+		return frame.Null[frame.Result]()
+	}
+	return frame.Some(r)
+}
+
+// end takes the server's word that the session is over.
+func (s *session) end(at time.Time, to game.Sink) {
+	if s.ended {
+		return
+	}
+	s.tellLaps(at, true, to)
+	if now := s.clock.read(at); s.isRace() && s.flagIsOut() {
+		for _, c := range s.cars {
+			// No table follows the race's last lap to make up for its loss, so the positions must.
+			if crossed, ok := c.crossedAt.Get(); ok && !c.row.finished && now-crossed > timeline.LateWithin {
+				c.laps++
+				c.row = row{slot: c.slot, time: crossed.Round(time.Millisecond), laps: c.laps, finished: true}
+				s.tell(c, lap{gate: frame.Gate{N: 1, Lap: frame.Some(c.laps), T: frame.Some(c.row.time)}}, at, to)
+			}
+		}
+	}
+	s.ended = true
+	s.classify()
+	s.sendAll(at, to)
+}
+
+// classify gives the cars their final places. In a race, one without a lap is placed by how far it got.
+func (s *session) classify() {
+	order := slices.DeleteFunc(slices.Clone(s.cars), func(c *car) bool { return c.rank == 0 || (s.isRace() && c.laps == 0) })
+	slices.SortStableFunc(order, func(a, b *car) int {
+		if s.isRace() {
+			return cmp.Or(b.laps-a.laps, cmp.Compare(a.row.time, b.row.time), a.rank-b.rank)
+		}
+		return a.rank - b.rank
+	})
+	for i, c := range order {
+		c.final = i + 1
+	}
+}

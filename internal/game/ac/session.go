@@ -1,0 +1,222 @@
+package ac
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/game"
+)
+
+const (
+	// beatEvery is the longest between two frames while the clock is run on.
+	beatEvery = 200 * time.Millisecond
+	// The clock is run on for runOn after the last packet. For a server that sends
+	// only laps, a silence says nothing until it has lasted runOnForLaps.
+	runOn, runOnForLaps = time.Second, 3 * time.Minute
+	// mirroredWithin is how long after one car the other may report the same
+	// collision. Each driver's game sends its reports every 5 s.
+	mirroredWithin = 5 * time.Second
+)
+
+// session is one practice, qualifying or race.
+type session struct {
+	id   string
+	info *sessionPacket
+	// guessed says that info was made up from a table.
+	guessed bool
+	clock   clock
+	// began, heard and sent are when its first packet came, its last, and its last frame.
+	began, heard, sent time.Time
+	// answers counts the answers to a ping, and positions says that any position has come.
+	answers   int
+	positions bool
+	// counted says that every car's laps are known: from the start, or since a table.
+	counted bool
+	line    line
+	ended   bool
+
+	// cars are in the order of joining.
+	cars   []*car
+	bySlot [slots]*car
+}
+
+// car is a slot's row in a session.
+type car struct {
+	slot           byte
+	id, name, team string
+	// left is when its driver left. handedOver says that another has joined since.
+	left       frame.Opt[time.Time]
+	handedOver bool
+	// swapped says that it has had a driver swap, and replaced that the next sample starts its row afresh.
+	swapped, replaced bool
+
+	collisions int
+	// hit is the other car in its last collision with one, which was reported at hitAt.
+	hit   frame.Opt[byte]
+	hitAt time.Time
+
+	record
+	place
+}
+
+func newSession(p *sessionPacket, at time.Time) *session {
+	return &session{
+		id: at.UTC().Format("20060102T150405.000000Z") + "-" + strconv.Itoa(p.index), info: p,
+		clock: newClock(p.elapsed, at), began: at, heard: at, counted: p.kind != frame.Race || p.elapsed < nearStartFor,
+	}
+}
+
+func (s *session) isRace() bool { return s.info.kind == frame.Race }
+
+func (s *session) hasLaps(slot byte) bool { return s.bySlot[slot] != nil && s.bySlot[slot].laps > 0 }
+
+func (s *session) anyLaps() bool {
+	return slices.ContainsFunc(s.cars, func(c *car) bool { return c.laps > 0 })
+}
+
+func (s *session) flagIsOut() bool {
+	return slices.ContainsFunc(s.cars, func(c *car) bool { return c.row.finished })
+}
+
+// underWay reports whether a wrong end of the session would cost anything.
+func (s *session) underWay() bool {
+	return !s.ended && (s.anyLaps() || (s.isRace() && s.positions && s.clock.latest > 0))
+}
+
+// describedBy reports whether a packet is about this session, and not a new one.
+func (s *session) describedBy(p *sessionPacket, at time.Time) bool {
+	if s.guessed {
+		return !p.announced && !s.ended && (p.kind == frame.Race) == s.isRace()
+	}
+	return p.sessionKey == s.info.sessionKey && (p.elapsed-s.clock.told(at)).Abs() < sameClockWithin && (!s.ended || !p.announced)
+}
+
+// update takes a later packet about the session.
+func (s *session) update(p *sessionPacket, at time.Time, to game.Sink) {
+	if p.announced || s.guessed {
+		s.clock.set(p.elapsed, at)
+	} else {
+		s.clock.follow(p.elapsed, at)
+	}
+	s.info, s.guessed = p, false
+	s.sendSettings(at, to)
+}
+
+// open sends the session's first frames, with the drivers who are already there.
+func (s *session) open(seats *seats, at time.Time, to game.Sink) {
+	s.sendSettings(s.began, to)
+	var samples []frame.Sample
+	for slot := range seats {
+		if driver := seats[slot].driver; driver != nil && driver.connected {
+			samples = append(samples, s.describe(s.enter(byte(slot), seats, s.began)))
+		}
+	}
+	// This second frame also confirms the new race.
+	s.send(s.began, to, samples...)
+	s.sent = at
+}
+
+// enter returns a slot's row, which it makes if need be.
+func (s *session) enter(slot byte, seats *seats, at time.Time) *car {
+	if c := s.bySlot[slot]; c != nil {
+		return c
+	}
+	c := &car{slot: slot, id: strconv.Itoa(int(slot))}
+	c.fromPit = s.clock.read(at) < nearStartFor
+	if driver := seats[slot].driver; driver != nil {
+		c.seat(driver, seats[slot].since)
+	}
+	s.cars, s.bySlot[slot] = append(s.cars, c), c
+	return c
+}
+
+// describe says who is in a car and how it stands.
+func (s *session) describe(c *car) frame.Sample {
+	sample := frame.Sample{ID: c.id, Replaces: c.replaced, Status: frame.Some(frame.Racing), RunState: frame.Null[frame.RunState]()}
+	sample.Name, sample.Team, sample.Driver, c.replaced = text(c.name), text(c.team), text(""), false
+	if c.swapped {
+		sample.Driver = sample.Name
+	}
+	finished := c.row.finished && c.laps > 0 && !c.untold.Has()
+	switch {
+	case finished:
+		sample.Status = frame.Some(frame.Finished)
+	case c.left.Has() && s.isRace() && !c.row.finished:
+		sample.Status = frame.Some(frame.Retired)
+	case c.left.Has() && !s.isRace():
+		// The driver's time stands.
+		sample.RunState = frame.Some(frame.Garage)
+	}
+	sample.Result = s.resultOf(c, finished)
+	return sample
+}
+
+func (s *session) sendSettings(at time.Time, to game.Sink) {
+	f, p := s.frame(at), s.info
+	f.Kind, f.Name, f.Track = frame.Some(p.kind), text(p.name), text(trackName(p.track, p.layout))
+	// The server may add a lap to a timed race, and does not say so. It has no sectors to tell of.
+	f.Finish, f.Gates, f.StartDist = frame.Some(frame.BySender), frame.Some([]float64{1}), frame.Some(s.line.at)
+	if p.laps > 0 && s.isRace() {
+		f.Laps = frame.Some(p.laps)
+	} else if p.minutes > 0 {
+		f.Duration = frame.Some(time.Duration(p.minutes) * time.Minute)
+	}
+	if !s.guessed {
+		weather := frame.Weather{Air: frame.Some(float64(p.air)), Track: frame.Some(float64(p.road))}
+		weather.Sky.Merge(text(sky(p.weather)))
+		f.Weather = frame.Some(weather)
+	}
+	to.Apply(f)
+}
+
+// send applies a frame, after any laps that have waited long enough.
+func (s *session) send(at time.Time, to game.Sink, samples ...frame.Sample) {
+	s.tellLaps(at, false, to)
+	s.apply(at, to, samples)
+}
+
+func (s *session) apply(at time.Time, to game.Sink, samples []frame.Sample) {
+	f := s.frame(at)
+	f.Samples = samples
+	to.Apply(f)
+}
+
+func (s *session) frame(at time.Time) *frame.Frame {
+	f := &frame.Frame{T: s.clock.read(at), RaceID: frame.Some(s.id)}
+	if s.sent = at; s.ended {
+		f.Phase = frame.Ended
+	}
+	return f
+}
+
+// deadline is when the clock is next run on.
+func (s *session) deadline() (time.Time, bool) {
+	patience := runOn
+	if s.answers < 2 && !s.positions && slices.ContainsFunc(s.cars, func(c *car) bool { return !c.left.Has() }) {
+		patience = runOnForLaps
+	}
+	due := s.sent.Add(beatEvery)
+	return due, !s.ended && due.Sub(s.heard) <= patience
+}
+
+func (s *session) takeCollision(p *collisionPacket, seats *seats, at time.Time, to game.Sink) {
+	if s.ended {
+		return
+	}
+	c := s.enter(p.slot, seats, at)
+	var samples []frame.Sample
+	var with frame.Opt[string]
+	if slot, ok := p.other.Get(); ok && slot != p.slot {
+		other := s.enter(slot, seats, at)
+		if other.hit == frame.Some(p.slot) && at.Sub(other.hitAt) < mirroredWithin {
+			return
+		}
+		c.hit, c.hitAt, with, samples = p.other, at, frame.Some(other.id), append(samples, s.describe(other))
+	}
+	c.collisions++
+	sample := s.describe(c)
+	sample.Collisions, sample.CollidedWith = frame.Some(c.collisions), with
+	s.send(at, to, append(samples, sample)...)
+}
