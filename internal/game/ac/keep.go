@@ -13,9 +13,11 @@ func keep(data []byte) []byte {
 	switch {
 	case len(data) == 0 || data[0] == chatType:
 		return nil
+	case problem != nil && data[0] == endedType:
+		// Its type alone would be a whole packet. A count with no text after it is not.
+		return []byte{endedType, 1}
 	case format == "" || problem != nil:
-		// The type alone would be a whole packet if it is that of a session's end.
-		return []byte{data[0], 0xff}
+		return []byte{data[0]}
 	}
 	switch p := packet.(type) {
 	case *driverPacket:
