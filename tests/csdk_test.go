@@ -255,7 +255,7 @@ func TestCHeaderSendsEveryField(t *testing.T) {
 			"reply":false,"kind":"race","laps":5,"duration_ms":600000,"finish":"distance","start_dist":0,"gates":[0.28,0.68,1],
 			"track":"Harbour","track_status":"yellow","focus":"a","name":"Sprint","pit_loss_ms":21000,
 			"weather":{"sky":"rain","air_c":14.5,"track_c":0,"rain_pct":80},"racers":[
-			{"id":"a","dist":1.042,"gate":{"n":3,"t_ms":58211,"lap":1,"sector_ms":18002,"lap_ms":58210},
+			{"id":"a","dist":1.042,"gate":{"n":3,"t_ms":58211,"lap":1,"sector_ms":18002,"lap_ms":58210,"invalid":true},
 			 "name":"Ada","code":"LIN","number":"021","team":"Northlight","color":"#1e90ff","class":"Pro","tyre":"soft",
 			 "pos":1,"pit":true,"invalid":false,"status":"running","penalty_ms":5000,"penalty_count":2,"finish_penalty_ms":10000,
 			 "recoveries":3,"x":-120.5,"y":33.25,"speed_mps":41.5,"fwd_mps":41.4,"lat_mps":-2.75,"yaw_rad_s":0.1,

@@ -68,6 +68,8 @@ type Gate struct {
 	// Sector and LapTime are the game's own official times.
 	Sector  Opt[time.Duration]
 	LapTime Opt[time.Duration]
+	// Invalid says that the sector and lap that end here set no best.
+	Invalid bool
 }
 
 // Result is the game's final word on a racer.

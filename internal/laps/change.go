@@ -32,7 +32,19 @@ func (t *Tracker) ChangeCourse(c *Course) {
 	if slices.Equal(old.Gates, c.Gates) {
 		return
 	}
-	lines := t.crossings[:0]
+	// Learning where the same sectors end takes nothing from the game's times for them.
+	if !old.GatesUnknown || len(old.Gates) != len(c.Gates) {
+		t.clearSplits(last)
+	}
+	if t.racing && !t.firstSectorAt.Has() {
+		p := t.trail.last()
+		t.skipTo(min(c.passed(p.Dist), c.mark(last.Completed()+1, len(c.Gates))-1), p, p)
+	}
+}
+
+// clearSplits keeps only the crossings of the line, given the newest of all.
+func (t *Tracker) clearSplits(last Crossing) {
+	c, lines := t.course, t.crossings[:0]
 	for _, x := range t.crossings {
 		if _, lap := x.Official(); x.Line {
 			x.Gate, x.NoSplit, x.official = len(c.Gates), true, newOfficial(frame.Opt[time.Duration]{}, lap)
@@ -44,10 +56,6 @@ func (t *Tracker) ChangeCourse(c *Course) {
 	}
 	t.crossings = lines
 	t.revision++
-	if t.racing && !t.firstSectorAt.Has() {
-		p := t.trail.last()
-		t.skipTo(min(c.passed(p.Dist), c.mark(last.Completed()+1, len(c.Gates))-1), p, p)
-	}
 }
 
 // readAgain makes the log afresh from the samples that are kept.

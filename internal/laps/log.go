@@ -76,13 +76,13 @@ func (l *Log) voided(earlier Crossings, x Crossing, gateOnly bool) Crossing {
 	if !ok {
 		previous.At = -limits.Clock
 	}
-	x.SectorVoid = void(previous.At, sector.Has())
+	x.SectorVoid = x.SectorVoid || void(previous.At, sector.Has())
 	if x.Line {
 		start, ok := earlier.Find(x.Lap-1, x.Gate)
 		if !ok {
 			start.At = -limits.Clock
 		}
-		x.LapVoid = void(start.At, lap.Has())
+		x.LapVoid = x.LapVoid || void(start.At, lap.Has())
 	}
 	return x
 }

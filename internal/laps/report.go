@@ -66,11 +66,18 @@ func (t *Tracker) Report(g frame.Gate, now time.Duration) *frame.Problem {
 	}
 	x := c.crossing(m, at)
 	x.Timed, x.Reported, x.official = true, true, newOfficial(g.Sector, g.LapTime)
+	x.SectorVoid, x.LapVoid = g.Invalid, g.Invalid && x.Line
 	t.add(x, !t.HasDist())
-	if t.firstAt = frame.Some(t.firstAt.Or(at)); !x.Line {
+	if t.firstAt = frame.Some(t.firstAt.Or(at)); !x.Line && !t.toldWithLap(x, now) {
 		t.firstSectorAt = frame.Some(t.firstSectorAt.Or(at))
 	}
 	return nil
+}
+
+// toldWithLap reports whether a sector gate was only sent once its lap was over.
+// The racer's live splits then go on being interpolated.
+func (t *Tracker) toldWithLap(x Crossing, now time.Duration) bool {
+	return t.HasDist() && now-x.At > ReportSlack && t.Newest().Dist+Slack >= t.course.Dist(x.Lap, len(t.course.Gates))
 }
 
 // noteLapCount notices that, outside a race, the game has started to count the
@@ -118,6 +125,10 @@ func (t *Tracker) place(c *Course, g frame.Gate, at time.Duration) (m mark, keep
 		isGo := c.FromGo && x.Lap == 0
 		if x.Gate == g.N && !isGo && (numbered && x.Lap == lap || !numbered && !isNext) {
 			return c.markOf(x), i, i == 0 || !t.crossings[i-1].Timed || at >= t.crossings[i-1].At
+		}
+		if numbered && x.Lap == lap && i > 0 && c.markOf(t.crossings[i-1]) < m && m < c.markOf(x) {
+			// We could not time this gate, and have interpolated a later one of its lap.
+			return m, i, !t.crossings[i-1].Timed || at >= t.crossings[i-1].At
 		}
 	}
 	inOrder := at >= last.At || (!last.Timed && at >= last.At-ReportSlack)

@@ -73,6 +73,7 @@ typedef struct racefeed_gate {
     double t_ms;
     int lap;                  /* the lap that the gate belongs to, from 1 */
     double sector_ms, lap_ms; /* the game's official times */
+    int invalid;              /* 1: the sector and lap that end here set no best */
 } racefeed_gate;
 
 /* The game's final word. RACEFEED_NULL in pos withdraws all of it. */
@@ -622,7 +623,7 @@ racefeed_racer racefeed_racer_for(const char *id) {
     r.x = r.y = r.speed_mps = r.fwd_mps = r.lat_mps = r.yaw_rad_s = RACEFEED_UNSET;
     r.throttle = r.steer = r.brake = RACEFEED_UNSET;
     r.gate.n = r.gate.lap = r.result.pos = r.result.laps_completed = RACEFEED_UNSET;
-    r.pos = r.pit = r.invalid = r.penalty_count = r.recoveries = RACEFEED_UNSET;
+    r.gate.invalid = r.pos = r.pit = r.invalid = r.penalty_count = r.recoveries = RACEFEED_UNSET;
     r.physics_ready = r.grounded = r.grid = r.stops = RACEFEED_UNSET;
     r.tyre_laps = r.warnings = r.collisions = RACEFEED_UNSET;
     r.made_ = RF_MADE;
@@ -638,6 +639,7 @@ static void rf_gate(racefeed_json_ *j, const racefeed_gate *g) {
     rf_number(j, "lap", g->lap, RF_WHOLE);
     rf_number(j, "sector_ms", g->sector_ms, RF_MS);
     rf_number(j, "lap_ms", g->lap_ms, RF_MS);
+    rf_flag(j, "invalid", g->invalid);
     rf_raw(j, "}");
 }
 

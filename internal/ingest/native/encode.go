@@ -162,6 +162,9 @@ func appendGate(b []byte, g frame.Gate) []byte {
 	put(&o, "lap", g.Lap, appendInt)
 	put(&o, "sector_ms", g.Sector, appendTime)
 	put(&o, "lap_ms", g.LapTime, appendTime)
+	if g.Invalid {
+		put(&o, "invalid", frame.Some(true), strconv.AppendBool)
+	}
 	return append(o, '}')
 }
 

@@ -216,6 +216,8 @@ func (f *field) gate() (none frame.Opt[frame.Gate]) {
 			g.Sector.Merge(v.span())
 		case "lap_ms":
 			g.LapTime.Merge(v.span())
+		case "invalid":
+			g.Invalid = v.flag().Value()
 		default:
 			return false
 		}

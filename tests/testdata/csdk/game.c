@@ -121,6 +121,7 @@ static void every_field(void) {
     r.gate.lap = 1;
     r.gate.sector_ms = 18002;
     r.gate.lap_ms = 58210;
+    r.gate.invalid = 1;
     r.name = "Ada";
     r.code = "LIN";
     r.number = "021";
