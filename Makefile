@@ -38,8 +38,9 @@ lint-c: ## Lint the C header and its example (needs cppcheck)
 bench: ## Measure the daemon beside its peers (Linux, two idle cores)
 	cd bench && go run . $(BENCHFLAGS)
 
-soak: ## Abuse a running daemon for ten minutes, on loopback
+soak: ## Abuse a running daemon for ten minutes, and play whole races in real time, on loopback
 	go test -tags soak -count 1 -timeout 20m -v ./tests/soak
+	go test -tags soak -count 1 -timeout 30m -v -run '^TestSoak' ./tests
 
 fuzz: ## Check the properties on FUZZRACES new races, and run each fuzz target for FUZZTIME (default 5m)
 	go test ./internal/race -count 1 -timeout 0 -run 'Stray|Rewinds|Naive|AddUp|Split' -rapid.seed 0 -rapid.checks $(FUZZRACES)

@@ -18,6 +18,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racefeedd/racefeedd/internal/feed"
+	"github.com/racefeedd/racefeedd/internal/game/acc"
+	"github.com/racefeedd/racefeedd/internal/game/acc/acctest"
 	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/tape"
 	"github.com/racefeedd/racefeedd/tests/realdata"
@@ -60,6 +62,21 @@ func TestARestoredCheckpointPlaysOnToTheSameBytes(t *testing.T) {
 			checkCopies(t, itemsOf(t, file))
 		})
 	}
+}
+
+func TestARestoredCheckpointOfCompetizionePlaysOnToTheSameBytes(t *testing.T) {
+	t.Parallel()
+	var items []*tape.Item
+	for index := range 2 {
+		g := &acctest.Game{Script: acctest.Sprint(index), Loss: 0.05, Jitter: 30 * time.Millisecond}
+		for _, d := range g.Play(acc.Game, g.From, g.End+time.Second) {
+			d.At = d.At.Add(time.Duration(index) * 100 * time.Second)
+			item := &tape.Item{Offset: d.At.Sub(acctest.GoAt) - g.From}
+			item.Datagram = d
+			items = append(items, item)
+		}
+	}
+	checkCopies(t, items)
 }
 
 func checkCopies(t *testing.T, items []*tape.Item) {

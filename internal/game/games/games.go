@@ -3,10 +3,12 @@ package games
 
 import (
 	"github.com/racefeedd/racefeedd/internal/game"
+	"github.com/racefeedd/racefeedd/internal/game/acc"
 	"github.com/racefeedd/racefeedd/internal/game/f1"
 )
 
 // All are tried in order on each datagram. What none of them claims is read as JSON.
 var All = []*game.Game{
 	f1.Game,
+	acc.Game,
 }
