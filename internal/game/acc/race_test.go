@@ -68,6 +68,16 @@ func TestDistanceIsContinuousWhicheverWrapsFirst(t *testing.T) {
 	}
 }
 
+func TestALapEndsAtTheSumOfItsTimesIfTheLapClockStartsLate(t *testing.T) {
+	g := newRig(t)
+	for at := time.Duration(0); at < 43*sec; at += 250 * ms {
+		c := lapping(max(0, at-500*ms))
+		c.Fraction = lapping(at).Fraction
+		g.instant(session(Race, Green, at), c)
+	}
+	assert.EqualValues(t, 40_000, *g.Laps().Racers[0].Laps[1].TMs)
+}
+
 func TestALateJoinAtTheLineWaitsForTheCount(t *testing.T) {
 	g := newRig(t)
 	for at := 40100 * ms; at < 42*sec; at += 250 * ms {

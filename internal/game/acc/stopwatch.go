@@ -53,7 +53,8 @@ func (c *car) completedLap(race bool) []frame.Gate {
 
 	line, known := c.lineTime()
 	next := c.watching && u.laps == c.told+1
-	off := (c.toldAt + u.last.time - line).Abs()
+	sum := c.toldAt + u.last.time
+	off := min((sum - line).Abs(), (sum - c.crossed).Abs())
 	chained := next && (race || c.told > 0) && off <= chainWithin
 	// Two laps can take the same time.
 	isNew := next && (u.last != c.toldLap || (chained && off <= time.Millisecond))
@@ -66,7 +67,7 @@ func (c *car) completedLap(race bool) []frame.Gate {
 		took = lap{counts: true}
 	}
 	if chained {
-		line = c.toldAt + took.time
+		line = sum
 	}
 	c.told, c.toldLap, c.toldAt, c.watching, c.pending = u.laps, u.last, line, true, frame.Opt[time.Duration]{}
 	if !known {
