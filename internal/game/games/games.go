@@ -4,6 +4,7 @@ package games
 import (
 	"github.com/racefeedd/racefeedd/internal/game"
 	"github.com/racefeedd/racefeedd/internal/game/ac"
+	"github.com/racefeedd/racefeedd/internal/game/acc"
 	"github.com/racefeedd/racefeedd/internal/game/f1"
 )
 
@@ -11,4 +12,5 @@ import (
 var All = []*game.Game{
 	f1.Game,
 	ac.Game,
+	acc.Game,
 }
