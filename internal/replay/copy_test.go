@@ -50,6 +50,7 @@ func TestARestoredCheckpointPlaysOnToTheSameBytes(t *testing.T) {
 	for _, name := range []string{
 		"the simulator", "rewinds", "races/torcs-g-track-1/recording.pcap.gz", "f1game/f1-2020-spa-race.pcap.gz",
 		"f1game/f1-2020-spa-qualifying.pcap.gz", "f1game/f1-2023-hungary-time-trial.pcap.gz", "f1game/f1-2026-bahrain-practice.pcap.gz",
+		"ac/red-bull-ring-reencoded.pcap.gz",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

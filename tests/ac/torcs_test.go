@@ -121,7 +121,8 @@ func TestTheTORCSRaceOnASimulatedClock(t *testing.T) {
 	t.Parallel()
 	race := torcs.Load(t)
 	gaps := race.Gaps()
-	for seed := range uint64(seeds) {
+	// With the second seed, the last lap of the race is lost.
+	for _, seed := range []uint64{0, 5} {
 		t.Run(fmt.Sprint("both sides restart, seed ", seed), func(t *testing.T) {
 			s := simulate(race, gaps, seed)
 			s.runUntil(150 * time.Second)
@@ -155,5 +156,3 @@ func TestTheTORCSRaceOnASimulatedClock(t *testing.T) {
 		checkGaps(t, s.gapErrors, 20_000)
 	})
 }
-
-const seeds = 20

@@ -24,19 +24,18 @@ type record struct {
 	laps int
 	// times are its newest lap times, by which a repeated packet is known.
 	times []time.Duration
-	// lapAt is when its newest lap was heard of.
+	// lapAt is when its newest lap was heard of, unless its driver has left since.
 	lapAt time.Time
 	// untold is a lap that is in no frame yet.
 	untold frame.Opt[lap]
-	// wiped says that the last table went back on its laps, with no new driver to explain that.
-	wiped bool
+	// wiped is since when the tables have gone back on its laps, with no new driver to explain that.
+	wiped frame.Opt[time.Time]
 	// final is its place once the session has ended.
 	final int
 }
 
 type lap struct {
 	gate frame.Gate
-	cut  bool
 	due  time.Time
 }
 
@@ -52,7 +51,8 @@ func (s *session) takeLap(p *lapPacket, seats *seats, at time.Time, to game.Sink
 			continue
 		}
 		c := s.enter(r.slot, seats, at)
-		if c.rank = i + 1; !s.settleEntrant(c, r, &seats[r.slot], at) {
+		taken := s.settleEntrant(c, r, &seats[r.slot], at)
+		if c.rank = i + 1; !taken {
 			continue
 		}
 		if untold, ok := c.untold.Get(); c.replaced || (ok && (r.laps > c.row.laps || (r.slot == p.slot && p.cut && !s.isRace()))) {
@@ -79,7 +79,7 @@ func (s *session) settleEntrant(c *car, r row, seat *seat, at time.Time) bool {
 		c.swapped = true
 		c.seat(seat.driver, at)
 	case kept:
-	case c.handedOver || c.wiped || seat.claimant != nil:
+	case c.handedOver || at.Sub(c.wiped.Or(at)) > timeline.LateWithin || seat.claimant != nil:
 		if seat.claimant != nil {
 			seat.driver, seat.claimant = seat.claimant, nil
 		}
@@ -87,10 +87,10 @@ func (s *session) settleEntrant(c *car, r row, seat *seat, at time.Time) bool {
 			c.leave(seat.since)
 		}
 	default:
-		c.wiped = true
+		c.wiped = frame.Some(c.wiped.Or(at))
 		return false
 	}
-	c.wiped = false
+	c.wiped = frame.Opt[time.Time]{}
 	return true
 }
 
@@ -109,8 +109,12 @@ func (s *session) takeRow(c *car, r row, p *lapPacket, at time.Time, to game.Sin
 		}
 		return
 	}
+	if own && added == 1 && !s.isRace() && !c.lapAt.IsZero() && at.Sub(c.lapAt)-p.time > shortestLap {
+		// Each lap begins where the last ended, even across a stay in the pits. One with cuts was lost in between.
+		added++
+	}
 	c.laps, c.lapAt, c.crossedAt = min(c.laps+added, limits.Laps-1), at, frame.Opt[time.Duration]{}
-	l := lap{gate: frame.Gate{N: 1, Lap: frame.Some(c.laps)}, cut: uncounted, due: at.Add(awaitLap)}
+	l := lap{gate: frame.Gate{N: 1, Lap: frame.Some(c.laps)}, due: at.Add(awaitLap)}
 	if s.isRace() {
 		// The totals are the server's clock. The lap times are each driver's own, and do not add up to them.
 		l.gate.T = frame.Some(r.time)
@@ -130,7 +134,7 @@ func (c *car) takeTime(p *lapPacket, at time.Time) {
 	if !ok {
 		return
 	}
-	if l.due = at; p.time > 0 {
+	if l.due, l.gate.Invalid = at, p.cut; p.time > 0 {
 		l.gate.LapTime = frame.Some(p.time)
 	}
 	c.untold, c.times = frame.Some(l), append(c.times[max(0, len(c.times)+1-limits.LapTimes):], p.time)
@@ -161,16 +165,9 @@ func (s *session) tellLaps(at time.Time, all bool, to game.Sink) {
 
 // tell sends a car's lap, unless neither its end nor its length is known.
 func (s *session) tell(c *car, l lap, at time.Time, to game.Sink) {
-	if l.cut {
-		// A lap must be called invalid before it ends.
-		sample := s.describe(c)
-		sample.Invalid = frame.Some(true)
-		s.apply(at, to, []frame.Sample{sample})
-		s.clock.latest += time.Millisecond
-	}
 	c.untold = frame.Opt[lap]{}
 	sample := s.describe(c)
-	if sample.Invalid = frame.Some(false); l.gate.T.Has() || l.gate.LapTime.Has() {
+	if l.gate.T.Has() || l.gate.LapTime.Has() {
 		sample.Gate = frame.Some(l.gate)
 	}
 	s.apply(at, to, []frame.Sample{sample})

@@ -82,7 +82,7 @@ func (c *car) seat(driver *driverPacket, at time.Time) {
 	}
 }
 
-func (c *car) leave(at time.Time) { c.left = frame.Some(c.left.Or(at)) }
+func (c *car) leave(at time.Time) { c.left, c.lapAt = frame.Some(c.left.Or(at)), time.Time{} }
 
 // showsUp takes a sign of life, and reports whether the car is back although its driver was said to have left.
 func (c *car) showsUp(at time.Time) bool {

@@ -115,7 +115,7 @@ func (s *session) open(seats *seats, at time.Time, to game.Sink) {
 	}
 	// This second frame also confirms the new race.
 	s.send(s.began, to, samples...)
-	s.sent = at
+	s.send(at, to)
 }
 
 // enter returns a slot's row, which it makes if need be.

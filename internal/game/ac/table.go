@@ -63,7 +63,7 @@ func (s *session) compare(p *lapPacket, at time.Time) tableFit {
 	switch c := s.bySlot[p.slot]; {
 	case !back:
 		return currentTable
-	case c != nil && s.isKnown(c, p):
+	case c != nil && s.isKnown(c, p, justDriven):
 		return oldTable
 	case unchanged || justDriven:
 		// The server has wiped a row, for a driver who was not seen to join.
@@ -72,12 +72,13 @@ func (s *session) compare(p *lapPacket, at time.Time) tableFit {
 	return foreignTable
 }
 
-// isKnown reports whether a lap has been heard of before.
-func (s *session) isKnown(c *car, p *lapPacket) bool {
-	if slices.Contains(c.times, p.time) {
-		return true
+// isKnown reports whether a lap has been heard of before, if only from the table of another car's.
+func (s *session) isKnown(c *car, p *lapPacket, justDriven bool) bool {
+	switch {
+	case p.cut && !s.isRace():
+		return slices.Contains(c.times, p.time)
+	case p.own.laps == c.row.laps:
+		return p.own.time == c.row.time
 	}
-	// It may have been learnt from the table of another car's lap.
-	return (s.isRace() || !p.cut) && p.own.laps > 0 && p.own.laps <= c.row.laps && !c.handedOver && !c.wiped &&
-		(p.own.laps < c.row.laps || p.own.time == c.row.time)
+	return p.own.laps < c.row.laps && !justDriven && !c.handedOver && !c.wiped.Has()
 }
