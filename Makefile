@@ -40,7 +40,7 @@ bench: ## Measure the daemon beside its peers (Linux, two idle cores)
 
 soak: ## Abuse a running daemon for ten minutes, and play whole races in real time, on loopback
 	go test -tags soak -count 1 -timeout 20m -v ./tests/soak
-	go test -tags soak -count 1 -timeout 30m -v -run '^TestSoak' ./tests
+	go test -tags soak -count 1 -timeout 30m -v -run '^TestSoak' ./tests ./tests/ac
 
 fuzz: ## Check the properties on FUZZRACES new races, and run each fuzz target for FUZZTIME (default 5m)
 	go test ./internal/race -count 1 -timeout 0 -run 'Stray|Rewinds|Naive|AddUp|Split' -rapid.seed 0 -rapid.checks $(FUZZRACES)

@@ -190,7 +190,7 @@ func (s *session) resultOf(c *car, finished bool) frame.Opt[frame.Result] {
 	if c.final > 0 || finished || (!s.isRace() && c.laps > 0) {
 		r.Laps = frame.Some(c.laps)
 	}
-	if s.isRace() && finished {
+	if finished {
 		r.Finish = frame.Some(c.row.time)
 	}
 	if !s.isRace() && c.row.laps > 0 && c.row.time != noTime {

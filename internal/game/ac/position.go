@@ -45,7 +45,7 @@ type place struct {
 	jump *positionPacket
 	// dist is its whole laps plus the fraction, once the laps are known.
 	dist frame.Opt[float64]
-	// fromPit says that its next position is on the grid or in its pit.
+	// fromPit says that its next position is on the grid or in its pit, unless it has driven off by then.
 	fromPit bool
 	// crossedAt is when it drove over the line, if no table has come since.
 	crossedAt frame.Opt[time.Duration]
@@ -87,7 +87,7 @@ func (s *session) takePosition(p *positionPacket, seats *seats, at time.Time, to
 	switch dist, located := c.dist.Get(); {
 	case c.left.Has() && (!isNew || c.handedOver):
 		return
-	case c.fromPit || now < 0 || s.carries(p, at):
+	case (c.fromPit && (p.speed < standingSpeed || now < nearStartFor)) || now < 0 || s.carries(p, at):
 		s.putNearLine(c, p, at, to)
 	case c.last != nil && took < lostAfter && isJump(c.last, p, took):
 		c.jump = p
@@ -180,7 +180,7 @@ func (s *session) moveLine(fraction float64, at time.Time, to game.Sink) {
 
 // recount puts a car on the lap that the newest table has it on.
 func (s *session) recount(c *car, at time.Time) {
-	if c.last == nil || at.Sub(c.lastAt) > lostAfter || c.row.finished {
+	if c.last == nil || at.Sub(c.lastAt) > lostAfter || (s.isRace() && c.row.finished) {
 		return
 	}
 	dist, located := c.dist.Get()

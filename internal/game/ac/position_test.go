@@ -102,3 +102,19 @@ func TestAfterALateStartPositionsWaitForATableToTellTheLap(t *testing.T) {
 	g.drive(151, ada, bo)
 	assert.InDeltaSlice(t, []float64{3.02, 1.92}, []float64{g.progress("0"), g.progress("1")}, 0.001)
 }
+
+func TestPositionsThatBeginLongAfterGoAreOnTheRightLap(t *testing.T) {
+	g := start(t, race)
+	g.at(35)
+	g.drive(36, lapping(0), lapping(-0.3))
+	assert.InDeltaSlice(t, []float64{0.72, 0.42}, []float64{g.progress("0"), g.progress("1")}, 0.001)
+}
+
+func TestACarThatIsFlaggedInItsPitHasNotFinishedALap(t *testing.T) {
+	g := start(t, qualifying)
+	g.drive(50, lapping(0))
+	g.at(50, lap(0, 50000, "0:50000/1 1:none"))
+	g.drive(99.5, lapping(0))
+	g.at(99.5, lap(1, 60000, "0:50000/1F 1:60000/1F"), actest.Ended())
+	assert.Len(t, g.Laps().Racers[0].Laps, 1)
+}

@@ -139,7 +139,8 @@ func (s *session) describe(c *car) frame.Sample {
 	if c.swapped {
 		sample.Driver = sample.Name
 	}
-	finished := c.row.finished && c.laps > 0 && !c.untold.Has()
+	// Outside a race the server also flags a car that waits in its pit, where it has finished no lap.
+	finished := s.isRace() && c.row.finished && c.laps > 0 && !c.untold.Has()
 	switch {
 	case finished:
 		sample.Status = frame.Some(frame.Finished)
