@@ -101,8 +101,8 @@ func (file *resultFile) check(t *testing.T, results state.Results) {
 // racesIn returns the results of every session of a capture in which anything was timed.
 func racesIn(t *testing.T, name string) (all []state.Results) {
 	f := play(packetsOf(t, name))
-	for _, race := range f.Races() {
-		exit := harness.Run(t, nil, "results", realdata.Path(t, "ac/"+name+".pcap.gz"), "--format", "json", "--run", fmt.Sprint(race.Run))
+	for _, race := range slices.DeleteFunc(append(f.TakeEnded(), f.Summary()), func(s *state.Summary) bool { return s == nil }) {
+		exit := harness.Run(t, nil, "results", realdata.Path(t, "ac/"+name+".pcap.gz"), "--format", "json", "--run", fmt.Sprint(race.Results.Race.Run))
 		require.Empty(t, exit.Stderr)
 		assert.NotContains(t, exit.Stdout, "100000000000000", "a Steam id")
 		var results state.Results

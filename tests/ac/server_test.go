@@ -46,8 +46,8 @@ type serverCar struct {
 	*torcs.Car
 	row actest.Row
 	// ping is how old the server's word on its position is.
-	ping time.Duration
-	left bool
+	ping               time.Duration
+	left, firstLapLost bool
 }
 
 type inFlight struct {
@@ -76,7 +76,9 @@ func (s *server) send(now time.Duration, data []byte) bool {
 }
 
 // restart silences the server for a while, and makes it forget what it was asked for. The race goes on.
-func (s *server) restart(now, downFor time.Duration) { s.up, s.upAt, s.interval = false, now+downFor, 0 }
+func (s *server) restart(now, downFor time.Duration) {
+	s.up, s.upAt, s.interval = false, now+downFor, 0
+}
 
 func (s *server) request(now time.Duration, data []byte) {
 	if !s.up || s.luck.Float64() < loss {
@@ -136,6 +138,7 @@ func (s *server) drive(c *serverCar, now time.Duration) {
 		s.flag = s.flag || int(c.row.Laps) == session.Laps
 		c.row.Finished = s.flag && c.Crossings[c.row.Laps-1] >= s.race.Cars[0].Crossings[session.Laps-1]
 		s.lastLapLost = !s.send(now, actest.Lap(int(c.row.Car), int(lapMs), 0, s.table()...))
+		c.firstLapLost = c.firstLapLost || (s.lastLapLost && c.row.Laps == 1)
 	}
 	if c.row.Finished && !c.left && now > c.Crossings[c.Laps-1]+leaveAfter {
 		c.left = true

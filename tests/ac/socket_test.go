@@ -142,7 +142,14 @@ func TestARaceOverSocketsHealsAfterARestartOfEitherSide(t *testing.T) {
 		assert.Greater(t, *row.Dist, *before.Standings[i].Dist, row.Name)
 	}
 	for i, got := range harness.JSON[state.Results](s.daemon, "/v1/results").Results[:2] {
-		assert.Equal(t, []any{race.Cars[i].ID, race.Cars[i].LapTimesMs()[0]}, []any{got.ID, value(got.LapTimesMs[0])})
+		want := race.Cars[i].LapTimesMs()[0]
+		s.with(func(time.Duration) {
+			if s.server.cars[i].firstLapLost {
+				// The daemon did not see that lap begin.
+				want = 0
+			}
+		})
+		assert.Equal(t, []any{race.Cars[i].ID, want}, []any{got.ID, value(got.LapTimesMs[0])})
 	}
 	checkGaps(t, s.gapErrors, 20)
 	assert.Contains(t, s.daemon.Log(), "hearing Assetto Corsa")

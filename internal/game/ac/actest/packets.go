@@ -17,11 +17,11 @@ const (
 	Race       = 3
 )
 
-// Narrow and Wide are the protocol's two kinds of text.
-type (
-	Narrow string
-	Wide   string
-)
+// Narrow is text in bytes.
+type Narrow string
+
+// Wide is text in UTF-32.
+type Wide string
 
 // Pack writes a packet's type and its fields. A plain int is one byte.
 func Pack(fields ...any) (data []byte) {
