@@ -27,6 +27,9 @@ const (
 // Sample is what one frame says about one racer.
 type Sample struct {
 	ID string
+	// Replaces says that another entrant has taken over the id, as in a game whose
+	// ids are its server's slots. Nothing that was measured of the former one is kept.
+	Replaces bool
 	// Dist is cumulative distance in laps. It may be NaN.
 	Dist Opt[float64]
 	Gate Opt[Gate]
@@ -68,6 +71,8 @@ type Gate struct {
 	// Sector and LapTime are the game's own official times.
 	Sector  Opt[time.Duration]
 	LapTime Opt[time.Duration]
+	// Invalid says that the sector and lap that end here set no best.
+	Invalid bool
 }
 
 // Result is the game's final word on a racer.

@@ -18,6 +18,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racefeedd/racefeedd/internal/feed"
+	"github.com/racefeedd/racefeedd/internal/game/acc"
+	"github.com/racefeedd/racefeedd/internal/game/acc/acctest"
 	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/tape"
 	"github.com/racefeedd/racefeedd/tests/realdata"
@@ -48,6 +50,7 @@ func TestARestoredCheckpointPlaysOnToTheSameBytes(t *testing.T) {
 	for _, name := range []string{
 		"the simulator", "rewinds", "races/torcs-g-track-1/recording.pcap.gz", "f1game/f1-2020-spa-race.pcap.gz",
 		"f1game/f1-2020-spa-qualifying.pcap.gz", "f1game/f1-2023-hungary-time-trial.pcap.gz", "f1game/f1-2026-bahrain-practice.pcap.gz",
+		"ac/red-bull-ring-reencoded.pcap.gz",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -60,6 +63,21 @@ func TestARestoredCheckpointPlaysOnToTheSameBytes(t *testing.T) {
 			checkCopies(t, itemsOf(t, file))
 		})
 	}
+}
+
+func TestARestoredCheckpointOfCompetizionePlaysOnToTheSameBytes(t *testing.T) {
+	t.Parallel()
+	var items []*tape.Item
+	for index := range 2 {
+		g := &acctest.Game{Script: acctest.Sprint(index), Loss: 0.05, Jitter: 30 * time.Millisecond}
+		for _, d := range g.Play(acc.Game, g.From, g.End+time.Second) {
+			d.At = d.At.Add(time.Duration(index) * 100 * time.Second)
+			item := &tape.Item{Offset: d.At.Sub(acctest.GoAt) - g.From}
+			item.Datagram = d
+			items = append(items, item)
+		}
+	}
+	checkCopies(t, items)
 }
 
 func checkCopies(t *testing.T, items []*tape.Item) {
