@@ -78,6 +78,19 @@ func TestALapEndsAtTheSumOfItsTimesIfTheLapClockStartsLate(t *testing.T) {
 	assert.EqualValues(t, 40_000, *g.Laps().Racers[0].Laps[1].TMs)
 }
 
+func TestALapThatEndedUnseenIsTimedWithoutALapClock(t *testing.T) {
+	g := newRig(t)
+	for at := time.Duration(0); at < 30*sec; at += 250 * ms {
+		c := lapping(at)
+		if c.Current = (Lap{}); at > 12*sec && at < 25*sec {
+			g.wait(250 * ms)
+			continue
+		}
+		g.instant(session(Race, Green, at), c)
+	}
+	assert.EqualValues(t, 20_000, g.row("0").LastLapMs)
+}
+
 func TestALateJoinAtTheLineWaitsForTheCount(t *testing.T) {
 	g := newRig(t)
 	for at := 40100 * ms; at < 42*sec; at += 250 * ms {

@@ -54,6 +54,10 @@ func (c *car) completedLap(race bool) []frame.Gate {
 	line, known := c.lineTime()
 	next := c.watching && u.laps == c.told+1
 	sum := c.toldAt + u.last.time
+	if !known && next && (race || c.told > 0) && u.last != c.toldLap && sum <= c.at {
+		// The crossing was missed, and the car has no lap clock.
+		line, known = sum, true
+	}
 	off := min((sum - line).Abs(), (sum - c.crossed).Abs())
 	chained := next && (race || c.told > 0) && off <= chainWithin
 	// Two laps can take the same time.
