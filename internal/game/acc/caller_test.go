@@ -8,7 +8,7 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/game"
 	"github.com/racefeedd/racefeedd/internal/game/acc"
-	. "github.com/racefeedd/racefeedd/internal/game/acc/acctest"
+	"github.com/racefeedd/racefeedd/internal/game/acc/acctest"
 )
 
 const password = "hunter2"
@@ -22,9 +22,9 @@ var (
 // connected has registered as client 5, and knows the track and car 0 with its one driver.
 func connected() game.Caller {
 	c := acc.Game.Call.New(password)
-	c.Tick(GoAt)
-	for _, data := range [][]byte{Result(5, ""), Session{}.Bytes(), EntryList(5, 0), Entry{Drivers: make([][3]string, 1)}.Bytes(), Track(5, "Quarry")} {
-		c.Heard(data, GoAt)
+	c.Tick(acctest.GoAt)
+	for _, data := range [][]byte{acctest.Result(5, ""), acctest.Session{}.Bytes(), acctest.EntryList(5, 0), acctest.Entry{Drivers: make([][3]string, 1)}.Bytes(), acctest.Track(5, "Quarry")} {
+		c.Heard(data, acctest.GoAt)
 	}
 	return c
 }
@@ -32,29 +32,29 @@ func connected() game.Caller {
 func TestItRegistersForEverAndSaysThatTheGameIsNotAnswering(t *testing.T) {
 	c, tries := acc.Game.Call.New(password), 0
 	for at := time.Duration(0); at < time.Hour; at += 200 * ms {
-		if out := c.Tick(GoAt.Add(at)); out != nil {
+		if out := c.Tick(acctest.GoAt.Add(at)); out != nil {
 			assert.Equal(t, [][]byte{register}, out)
 			tries++
 		}
 	}
 	assert.Equal(t, 1800, tries)
-	assert.Contains(t, c.Trouble(GoAt.Add(time.Hour)), "not answering")
+	assert.Contains(t, c.Trouble(acctest.GoAt.Add(time.Hour)), "not answering")
 	assert.Empty(t, c.Hangup())
 }
 
 func TestItSaysGoodbyeBeforeLeavingOrRegisteringAgain(t *testing.T) {
 	assert.Equal(t, [][]byte{goodbye}, connected().Hangup())
 	c := connected()
-	assert.Empty(t, c.Tick(GoAt.Add(1800*ms)))
-	assert.Empty(t, c.Trouble(GoAt.Add(1800*ms)))
-	assert.Equal(t, [][]byte{goodbye, register}, c.Tick(GoAt.Add(2*sec)))
+	assert.Empty(t, c.Tick(acctest.GoAt.Add(1800*ms)))
+	assert.Empty(t, c.Trouble(acctest.GoAt.Add(1800*ms)))
+	assert.Equal(t, [][]byte{goodbye, register}, c.Tick(acctest.GoAt.Add(2*sec)))
 }
 
 func TestItRegistersAgainIfItsIDWasLost(t *testing.T) {
 	c := acc.Game.Call.New(password)
-	c.Tick(GoAt)
-	assert.Empty(t, c.Heard(Car{}.Bytes(), GoAt.Add(1900*ms)))
-	assert.Equal(t, [][]byte{{9}, register}, c.Tick(GoAt.Add(2*sec)))
+	c.Tick(acctest.GoAt)
+	assert.Empty(t, c.Heard(acctest.Car{}.Bytes(), acctest.GoAt.Add(1900*ms)))
+	assert.Equal(t, [][]byte{{9}, register}, c.Tick(acctest.GoAt.Add(2*sec)))
 }
 
 func TestItAsksForWhatItLacksAtMostOnceASecond(t *testing.T) {
@@ -62,29 +62,29 @@ func TestItAsksForWhatItLacksAtMostOnceASecond(t *testing.T) {
 		heard []byte
 		want  [][]byte
 	}{
-		"a known car":    {Car{Drivers: 1}.Bytes(), nil},
-		"an unknown car": {Car{ID: 1}.Bytes(), [][]byte{askEntries}},
-		"a new driver":   {Car{Driver: 1, Drivers: 2}.Bytes(), [][]byte{askEntries}},
-		"a new session":  {Session{Index: 1}.Bytes(), [][]byte{askEntries, askTrack}},
+		"a known car":    {acctest.Car{Drivers: 1}.Bytes(), nil},
+		"an unknown car": {acctest.Car{ID: 1}.Bytes(), [][]byte{askEntries}},
+		"a new driver":   {acctest.Car{Driver: 1, Drivers: 2}.Bytes(), [][]byte{askEntries}},
+		"a new session":  {acctest.Session{Index: 1}.Bytes(), [][]byte{askEntries, askTrack}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			caller := connected()
-			assert.Equal(t, c.want, caller.Heard(c.heard, GoAt.Add(sec)))
-			assert.Empty(t, caller.Heard(c.heard, GoAt.Add(1999*ms)))
-			assert.Equal(t, c.want, caller.Tick(GoAt.Add(2*sec)), "the answer was lost")
+			assert.Equal(t, c.want, caller.Heard(c.heard, acctest.GoAt.Add(sec)))
+			assert.Empty(t, caller.Heard(c.heard, acctest.GoAt.Add(1999*ms)))
+			assert.Equal(t, c.want, caller.Tick(acctest.GoAt.Add(2*sec)), "the answer was lost")
 		})
 	}
 }
 
 func TestAWrongPasswordIsReportedAndNeverRepeated(t *testing.T) {
-	c, refusal := acc.Game.Call.New(password), Result(-1, "Password incorrect: "+password)
-	c.Tick(GoAt)
-	assert.Empty(t, c.Heard(refusal, GoAt))
-	assert.Contains(t, c.Trouble(GoAt), "wrong password")
-	assert.NotContains(t, c.Trouble(GoAt), password)
-	assert.Equal(t, [][]byte{register}, c.Tick(GoAt.Add(2*sec)))
-	c.Heard(Result(5, ""), GoAt.Add(2*sec))
-	assert.Empty(t, c.Trouble(GoAt.Add(2*sec)))
+	c, refusal := acc.Game.Call.New(password), acctest.Result(-1, "Password incorrect: "+password)
+	c.Tick(acctest.GoAt)
+	assert.Empty(t, c.Heard(refusal, acctest.GoAt))
+	assert.Contains(t, c.Trouble(acctest.GoAt), "wrong password")
+	assert.NotContains(t, c.Trouble(acctest.GoAt), password)
+	assert.Equal(t, [][]byte{register}, c.Tick(acctest.GoAt.Add(2*sec)))
+	c.Heard(acctest.Result(5, ""), acctest.GoAt.Add(2*sec))
+	assert.Empty(t, c.Trouble(acctest.GoAt.Add(2*sec)))
 
 	assert.Equal(t, []byte{1, 255, 255, 255, 255, 0, 1, 0, 0}, acc.Game.Call.Keep(refusal))
 	assert.Contains(t, string(refusal), password, "the datagram itself is left alone")

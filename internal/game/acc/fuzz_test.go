@@ -10,20 +10,20 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/game/acc"
-	. "github.com/racefeedd/racefeedd/internal/game/acc/acctest"
+	"github.com/racefeedd/racefeedd/internal/game/acc/acctest"
 	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
 // FuzzPackets reads its input as datagrams, each after a byte that is the wait for it and two that are its length.
 func FuzzPackets(f *testing.F) {
-	s := Sprint(1)
+	s := acctest.Sprint(1)
 	for _, times := range [][]time.Duration{
 		{-200 * ms, -100 * ms, 0, 100 * ms},
 		{6 * sec, 6500 * ms, 13 * sec, 13500 * ms, 20400 * ms, 20600 * ms, 21 * sec},
 		{69900 * ms, 70100 * ms, 78600 * ms, 79200 * ms, 95 * sec},
 	} {
-		datagrams := [][]byte{Result(1, ""), Track(1, s.Track), EntryList(1, 1001, 1003), s.Runs[2].Bytes(), Accident(1001, 5)}
+		datagrams := [][]byte{acctest.Result(1, ""), acctest.Track(1, s.Track), acctest.EntryList(1, 1001, 1003), s.Runs[2].Bytes(), acctest.Accident(1001, 5)}
 		for _, at := range times {
 			datagrams = append(datagrams, s.Instant(1, at)[:3]...)
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/racefeedd/racefeedd/internal/game/acc/acctest"
+	"github.com/racefeedd/racefeedd/internal/game/acc/acctest"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -38,18 +38,18 @@ func TestTheFormationLapAndAReturnToTheGarageAreNoProgress(t *testing.T) {
 }
 
 func TestAReturnToAGaragePastTheLineIsNotTheFirstCrossing(t *testing.T) {
-	for _, phase := range []int{BeforeStart, Green} {
+	for _, phase := range []int{acctest.BeforeStart, acctest.Green} {
 		g := newRig(t)
-		g.instant(session(Race, BeforeStart, 0), Car{Location: OnTrack, Fraction: 0.98})
+		g.instant(session(acctest.Race, acctest.BeforeStart, 0), acctest.Car{Location: acctest.OnTrack, Fraction: 0.98})
 		for at := range time.Duration(8) {
 			if at == 4 {
-				phase = Green
+				phase = acctest.Green
 			}
-			c := Car{Location: PitLane, Fraction: 0.02}
+			c := acctest.Car{Location: acctest.PitLane, Fraction: 0.02}
 			if at == 0 {
-				c = Car{Location: OnTrack, Fraction: 0.98}
+				c = acctest.Car{Location: acctest.OnTrack, Fraction: 0.98}
 			}
-			g.instant(session(Race, phase, at*250*ms), c)
+			g.instant(session(acctest.Race, phase, at*250*ms), c)
 		}
 		assert.Equal(t, -0.98, *g.row("0").Dist)
 	}
@@ -61,7 +61,7 @@ func TestDistanceIsContinuousWhicheverWrapsFirst(t *testing.T) {
 		for at := 30 * sec; at < 50*sec; at += 250 * ms {
 			c := lapping(at)
 			c.Laps = lapping(at - lag).Laps
-			g.instant(session(Race, Green, at), c)
+			g.instant(session(acctest.Race, acctest.Green, at), c)
 			require.InDelta(t, at.Seconds()/20, *g.row("0").Dist, 0.001, "at %s with the count %s late", at, lag)
 		}
 		assert.Equal(t, []int64{20_000, 20_000}, g.lapTimes()["0"])
@@ -73,7 +73,7 @@ func TestALapEndsAtTheSumOfItsTimesIfTheLapClockStartsLate(t *testing.T) {
 	for at := time.Duration(0); at < 43*sec; at += 250 * ms {
 		c := lapping(max(0, at-500*ms))
 		c.Fraction = lapping(at).Fraction
-		g.instant(session(Race, Green, at), c)
+		g.instant(session(acctest.Race, acctest.Green, at), c)
 	}
 	assert.EqualValues(t, 40_000, *g.Laps().Racers[0].Laps[1].TMs)
 }
@@ -82,11 +82,11 @@ func TestALapThatEndedUnseenIsTimedWithoutALapClock(t *testing.T) {
 	g := newRig(t)
 	for at := time.Duration(0); at < 30*sec; at += 250 * ms {
 		c := lapping(at)
-		if c.Current = (Lap{}); at > 12*sec && at < 25*sec {
+		if c.Current = (acctest.Lap{}); at > 12*sec && at < 25*sec {
 			g.wait(250 * ms)
 			continue
 		}
-		g.instant(session(Race, Green, at), c)
+		g.instant(session(acctest.Race, acctest.Green, at), c)
 	}
 	assert.EqualValues(t, 20_000, g.row("0").LastLapMs)
 }
@@ -96,7 +96,7 @@ func TestALateJoinAtTheLineWaitsForTheCount(t *testing.T) {
 	for at := 40100 * ms; at < 42*sec; at += 250 * ms {
 		c := lapping(at)
 		c.Laps = lapping(at - 400*ms).Laps
-		g.instant(session(Race, Green, at), c)
+		g.instant(session(acctest.Race, acctest.Green, at), c)
 		if dist := g.row("0").Dist; dist != nil {
 			require.InDelta(t, at.Seconds()/20, *dist, 0.001)
 		}
@@ -148,7 +148,7 @@ func TestLiveSplitsComeOnceALapHasShownTheSectorLines(t *testing.T) {
 func TestALateJoinKeepsTheLastLapsSectorsOnceTheLinesAreFound(t *testing.T) {
 	g := newRig(t)
 	for at := 30 * sec; at < 67*sec; at += 250 * ms {
-		g.instant(session(Race, Green, at), lapping(at))
+		g.instant(session(acctest.Race, acctest.Green, at), lapping(at))
 	}
 	laps := g.Laps().Racers[0].Laps
 	require.Len(t, laps, 4)
@@ -159,9 +159,9 @@ func TestALateJoinKeepsTheLastLapsSectorsOnceTheLinesAreFound(t *testing.T) {
 func TestNobodyTakesTheFlagUntilTheGameSaysThatTimeIsUp(t *testing.T) {
 	g := newRig(t)
 	for at := 10 * sec; at < 45*sec; at += 250 * ms {
-		s := Session{Kind: Race, Phase: Green, Elapsed: at, Remaining: max(0, 15*sec-at)}
+		s := acctest.Session{Kind: acctest.Race, Phase: acctest.Green, Elapsed: at, Remaining: max(0, 15*sec-at)}
 		if at > 30*sec {
-			s.Phase = TimeIsUp
+			s.Phase = acctest.TimeIsUp
 		}
 		g.instant(s, lapping(at))
 	}
@@ -179,9 +179,9 @@ func TestTheReplayDoesNotMoveTheRace(t *testing.T) {
 
 func TestACarWhoseSessionUpdateWasLostIsNotPutAtTheWrongTime(t *testing.T) {
 	g := newRig(t)
-	other := Car{ID: 1, Location: PitLane}
-	g.instant(session(Race, Green, 5*sec), lapping(5*sec), other)
-	g.instant(session(Race, Green, 5250*ms), other, lapping(5500*ms))
+	other := acctest.Car{ID: 1, Location: acctest.PitLane}
+	g.instant(session(acctest.Race, acctest.Green, 5*sec), lapping(5*sec), other)
+	g.instant(session(acctest.Race, acctest.Green, 5250*ms), other, lapping(5500*ms))
 	assert.Equal(t, 0.25, *g.row("0").Dist)
 }
 
@@ -196,10 +196,10 @@ func TestTheClockStartsAtGreenWhateverElapsedDidBefore(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g := newRig(t)
 			for at := -2050 * ms; at < 0; at += 250 * ms {
-				g.instant(session(Race, BeforeStart, elapsed(at)), Car{Location: OnTrack, Fraction: 0.999})
+				g.instant(session(acctest.Race, acctest.BeforeStart, elapsed(at)), acctest.Car{Location: acctest.OnTrack, Fraction: 0.999})
 			}
 			for at := 200 * ms; at <= 2200*ms; at += 250 * ms {
-				g.instant(session(Race, Green, elapsed(at)), lapping(at))
+				g.instant(session(acctest.Race, acctest.Green, elapsed(at)), lapping(at))
 			}
 			assert.Equal(t, []int{1, 2200}, []int{g.Run(), g.clock()})
 		})
@@ -209,10 +209,10 @@ func TestTheClockStartsAtGreenWhateverElapsedDidBefore(t *testing.T) {
 func TestAPauseStopsTheClock(t *testing.T) {
 	g := newRig(t)
 	for range 20 {
-		g.instant(session(Race, Green, 5*sec), lapping(5*sec))
+		g.instant(session(acctest.Race, acctest.Green, 5*sec), lapping(5*sec))
 	}
 	assert.Equal(t, []any{state.PhasePaused, 5000}, []any{g.state().Race.Phase, g.clock()})
-	g.instant(session(Race, Green, 5250*ms), lapping(5250*ms))
+	g.instant(session(acctest.Race, acctest.Green, 5250*ms), lapping(5250*ms))
 	assert.Equal(t, []any{state.PhaseRunning, 5250}, []any{g.state().Race.Phase, g.clock()})
 }
 
@@ -220,13 +220,13 @@ func TestAnInvalidLapKeepsItsTimeAndSetsNoBest(t *testing.T) {
 	g := newRig(t)
 	for at := 30 * sec; at < 65*sec; at += 250 * ms {
 		c := lapping(at)
-		c.Last.Invalid, c.Best = c.Laps < 3, Lap{}
+		c.Last.Invalid, c.Best = c.Laps < 3, acctest.Lap{}
 		// The flag is a little late to clear.
 		c.Current.Invalid = lapping(at-300*ms).Laps == 2
 		if c.Laps == 2 {
 			c.Last.Sectors[1] = 0
 		}
-		g.instant(session(Qualifying, Green, at), c)
+		g.instant(session(acctest.Qualifying, acctest.Green, at), c)
 		if at == 50*sec {
 			assert.Equal(t, []int64{20_000, 0}, []int64{g.row("0").LastLapMs, g.row("0").BestLapMs})
 		}
@@ -237,16 +237,16 @@ func TestAnInvalidLapKeepsItsTimeAndSetsNoBest(t *testing.T) {
 	}
 	assert.Equal(t, []bool{true, true, true}, invalid, "the third was flagged while it was driven")
 	for at := 65 * sec; at < 82*sec; at += 250 * ms {
-		g.instant(session(Qualifying, Green, at), lapping(at))
+		g.instant(session(acctest.Qualifying, acctest.Green, at), lapping(at))
 	}
 	assert.False(t, g.Laps().Racers[0].Laps[3].Invalid)
 }
 
 func TestQualifyingIsOrderedByTheGamesBestLaps(t *testing.T) {
 	g := newRig(t)
-	parked := Car{ID: 1, Location: PitLane, Fraction: 0.03, Laps: 4, Best: Lap{Time: 19 * sec}}
-	out := Car{ID: 2, Location: OnTrack, KMH: 90, Fraction: 0.4, Current: Lap{Time: 9 * sec, OutLap: true}}
-	s := session(Qualifying, Green, 5*time.Minute+5*sec)
+	parked := acctest.Car{ID: 1, Location: acctest.PitLane, Fraction: 0.03, Laps: 4, Best: acctest.Lap{Time: 19 * sec}}
+	out := acctest.Car{ID: 2, Location: acctest.OnTrack, KMH: 90, Fraction: 0.4, Current: acctest.Lap{Time: 9 * sec, OutLap: true}}
+	s := session(acctest.Qualifying, acctest.Green, 5*time.Minute+5*sec)
 	s.Rain = 3
 	g.instant(s, out, lapping(s.Elapsed), parked)
 	assert.Equal(t, []string{"1", "0", "2"}, g.order())
@@ -258,11 +258,11 @@ func TestQualifyingIsOrderedByTheGamesBestLaps(t *testing.T) {
 func TestACarThatLeavesGoesStaleAndCarriesOnWhenItReturns(t *testing.T) {
 	g := newRig(t)
 	for at := 10 * sec; at <= 50*sec; at += 250 * ms {
-		cars := []Car{{ID: 1, Location: PitLane}, lapping(at)}
+		cars := []acctest.Car{{ID: 1, Location: acctest.PitLane}, lapping(at)}
 		if at > 15*sec && at < 45*sec {
 			cars = cars[:1]
 		}
-		g.instant(session(Race, Green, at), cars...)
+		g.instant(session(acctest.Race, acctest.Green, at), cars...)
 		if at == 30*sec {
 			assert.True(t, g.row("0").Stale)
 		}
@@ -272,7 +272,7 @@ func TestACarThatLeavesGoesStaleAndCarriesOnWhenItReturns(t *testing.T) {
 
 func TestAnAccidentIsOneCollisionOnTheRaceClock(t *testing.T) {
 	g, s := sprint(t, 10*sec)
-	g.send(Accident(1002, 64_000), Accident(1002, 64_000))
+	g.send(acctest.Accident(1002, 64_000), acctest.Accident(1002, 64_000))
 	g.play(s, 10*sec, 11*sec)
 	events := slices.DeleteFunc(g.Events(), func(e state.Event) bool { return e.Type != state.EventCollision })
 	require.Len(t, events, 1)
@@ -282,17 +282,17 @@ func TestAnAccidentIsOneCollisionOnTheRaceClock(t *testing.T) {
 func TestWhatStartsANewRace(t *testing.T) {
 	for name, c := range map[string]struct {
 		silence time.Duration
-		change  func(*Script)
+		change  func(*acctest.Script)
 		from    time.Duration
 		runs    int
 	}{
-		"the next index":                     {0, func(s *Script) { s.Index++ }, 30 * sec, 2},
-		"a restart of the session":           {0, func(*Script) {}, -4 * sec, 2},
-		"a reconnection that counts from 0":  {8 * sec, func(s *Script) { s.Index = 0 }, 38 * sec, 1},
-		"a reconnection after a pause":       {time.Hour, func(s *Script) { s.Index = 0 }, 30 * sec, 1},
-		"a reconnection to another track":    {8 * sec, func(s *Script) { s.Track = "Quarry" }, 38 * sec, 2},
-		"a reconnection to an earlier clock": {8 * sec, func(*Script) {}, 10 * sec, 2},
-		"a reconnection to a longer race":    {8 * sec, func(s *Script) { s.Length = time.Hour }, 45 * sec, 2},
+		"the next index":                     {0, func(s *acctest.Script) { s.Index++ }, 30 * sec, 2},
+		"a restart of the session":           {0, func(*acctest.Script) {}, -4 * sec, 2},
+		"a reconnection that counts from 0":  {8 * sec, func(s *acctest.Script) { s.Index = 0 }, 38 * sec, 1},
+		"a reconnection after a pause":       {time.Hour, func(s *acctest.Script) { s.Index = 0 }, 30 * sec, 1},
+		"a reconnection to another track":    {8 * sec, func(s *acctest.Script) { s.Track = "Quarry" }, 38 * sec, 2},
+		"a reconnection to an earlier clock": {8 * sec, func(*acctest.Script) {}, 10 * sec, 2},
+		"a reconnection to a longer race":    {8 * sec, func(s *acctest.Script) { s.Length = time.Hour }, 45 * sec, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, s := sprint(t, 30*sec)
@@ -300,9 +300,9 @@ func TestWhatStartsANewRace(t *testing.T) {
 			c.change(s)
 			if c.silence > 0 {
 				// Updates start before the track is known.
-				g.send(Result(2, ""))
+				g.send(acctest.Result(2, ""))
 				g.play(s, c.from, c.from+sec)
-				g.send(Track(2, s.Track))
+				g.send(acctest.Track(2, s.Track))
 				c.from += sec
 			}
 			g.play(s, c.from, c.from+4500*ms)
@@ -315,7 +315,7 @@ func TestWhatStartsANewRace(t *testing.T) {
 func TestAChangeOfKindAloneStartsANewRace(t *testing.T) {
 	g := newRig(t)
 	for at := 30 * sec; at < 32*sec; at += 250 * ms {
-		g.instant(session(map[bool]int{true: Practice, false: Qualifying}[at < 31*sec], Green, at), lapping(at))
+		g.instant(session(map[bool]int{true: acctest.Practice, false: acctest.Qualifying}[at < 31*sec], acctest.Green, at), lapping(at))
 	}
 	assert.Equal(t, []any{2, "qualifying"}, []any{g.Run(), g.state().Race.Kind})
 }

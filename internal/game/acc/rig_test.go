@@ -8,7 +8,7 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/feed"
 	"github.com/racefeedd/racefeedd/internal/frame"
-	. "github.com/racefeedd/racefeedd/internal/game/acc/acctest"
+	"github.com/racefeedd/racefeedd/internal/game/acc/acctest"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -25,7 +25,7 @@ type rig struct {
 	now    time.Time
 }
 
-func newRig(t testing.TB) *rig { return &rig{Feed: feed.New("acc", nil), t: t, now: GoAt} }
+func newRig(t testing.TB) *rig { return &rig{Feed: feed.New("acc", nil), t: t, now: acctest.GoAt} }
 
 func (g *rig) send(datagrams ...[]byte) {
 	for _, data := range datagrams {
@@ -39,7 +39,7 @@ func (g *rig) send(datagrams ...[]byte) {
 func (g *rig) wait(d time.Duration) { g.now = g.now.Add(d); g.Advance(g.now) }
 
 // instant sends one, and lets a quarter of a second pass.
-func (g *rig) instant(s Session, cars ...Car) {
+func (g *rig) instant(s acctest.Session, cars ...acctest.Car) {
 	g.send(s.Bytes())
 	for _, c := range cars {
 		g.send(c.Bytes())
@@ -48,7 +48,7 @@ func (g *rig) instant(s Session, cars ...Car) {
 }
 
 // play sends a script's instants from one time up to another, with no loss.
-func (g *rig) play(s *Script, from, until time.Duration) {
+func (g *rig) play(s *acctest.Script, from, until time.Duration) {
 	for t := from; t < until; t += 100 * ms {
 		g.send(s.Instant(s.Index, t)...)
 		g.wait(100 * ms)
@@ -56,16 +56,16 @@ func (g *rig) play(s *Script, from, until time.Duration) {
 }
 
 // connect sends what the game answers to a new client.
-func (g *rig) connect(s *Script) {
-	g.send(Result(1, ""), Track(1, s.Track))
+func (g *rig) connect(s *acctest.Script) {
+	g.send(acctest.Result(1, ""), acctest.Track(1, s.Track))
 	for _, r := range s.Runs {
 		g.send(r.Bytes())
 	}
 }
 
 // sprint has played the sprint up to a time.
-func sprint(t testing.TB, until time.Duration) (*rig, *Script) {
-	g, s := newRig(t), Sprint(2)
+func sprint(t testing.TB, until time.Duration) (*rig, *acctest.Script) {
+	g, s := newRig(t), acctest.Sprint(2)
 	g.connect(s)
 	g.play(s, s.From, until)
 	return g, s
@@ -112,15 +112,15 @@ var sprintLaps = map[string][]int64{
 	"1003": {22_000, 27_450, 21_130, 21_040},
 }
 
-func session(kind, phase int, elapsed time.Duration) Session {
-	return Session{Kind: kind, Phase: phase, Elapsed: elapsed, Remaining: time.Hour - elapsed}
+func session(kind, phase int, elapsed time.Duration) acctest.Session {
+	return acctest.Session{Kind: kind, Phase: phase, Elapsed: elapsed, Remaining: time.Hour - elapsed}
 }
 
 // lapping is car 0 at a time, if its laps take 20 s and it began the first at 0.
-func lapping(t time.Duration) Car {
-	c := Car{Location: OnTrack, KMH: 150, Laps: int(t / (20 * sec)), Current: Lap{Time: t % (20 * sec)}}
+func lapping(t time.Duration) acctest.Car {
+	c := acctest.Car{Location: acctest.OnTrack, KMH: 150, Laps: int(t / (20 * sec)), Current: acctest.Lap{Time: t % (20 * sec)}}
 	if c.Fraction = c.Current.Time.Seconds() / 20; c.Laps > 0 {
-		c.Last = Lap{Time: 20 * sec, Sectors: []time.Duration{6 * sec, 7 * sec, 7 * sec}}
+		c.Last = acctest.Lap{Time: 20 * sec, Sectors: []time.Duration{6 * sec, 7 * sec, 7 * sec}}
 		c.Best = c.Last
 	}
 	return c
