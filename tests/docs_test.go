@@ -77,7 +77,7 @@ func TestTheDocsExamplesMeetTheSchemas(t *testing.T) {
 func TestTheDocsNameEveryFieldFlagLimitCauseAndMetric(t *testing.T) {
 	t.Parallel()
 	var help string
-	for _, command := range strings.Fields("serve demo sim replay results edge health") {
+	for _, command := range strings.Fields("serve demo sim replay results races edge health") {
 		help += output(t, command, "--help")
 	}
 	for pages, names := range map[string][]string{

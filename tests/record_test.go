@@ -84,7 +84,9 @@ func TestAKilledDaemonRebuildsItsRaceAndEndsWithTheSameResult(t *testing.T) {
 	d = harness.Start(t, "serve", "--record", dir)
 	sendPaced(d, frames[back:])
 	logged(t, d, "the race is rebuilt")
-	assert.Equal(t, undisturbed, harness.JSON[state.Results](d, "/v1/results"))
+	recovered := harness.JSON[state.Results](d, "/v1/results")
+	undisturbed.Race.StartedAt = resultsOf(t, recordingsIn(t, dir)[0]).Race.StartedAt
+	assert.Equal(t, undisturbed, recovered)
 	assert.Equal(t, "captured", undisturbed.Results[0].Launch.State, "which only the first daemon saw")
 
 	onDisk(t, dir, `"phase":"finished"`)

@@ -146,13 +146,14 @@ func TestForecastsComeTrueInAustria(t *testing.T) {
 	})
 	var made, exact, near int
 	for _, s := range stops {
-		if s.forecast != s.actual {
-			t.Logf("car %s, lap %d: forecast %d, came out %d", s.car, s.lap, s.forecast, s.actual)
-		}
 		if s.forecast > 0 {
 			made++
-			exact += 1 - min(1, max(s.forecast-s.actual, s.actual-s.forecast))
-			near += 1 - min(1, max(s.forecast-s.actual, s.actual-s.forecast)/2)
+			if s.forecast == s.actual {
+				exact++
+			}
+			if max(s.forecast-s.actual, s.actual-s.forecast) <= 1 {
+				near++
+			}
 		}
 	}
 	results := f.Results(0)

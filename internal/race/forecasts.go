@@ -3,6 +3,7 @@ package race
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/forecast"
@@ -11,6 +12,9 @@ import (
 	"github.com/racefeedd/racefeedd/internal/standings"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
+
+// slowLap is the multiple of a racer's best lap beyond which it was not racing freely.
+const slowLap = 1.2
 
 // outlook gathers the plain values that the forecasts of one table are made from.
 type outlook struct {
@@ -121,7 +125,10 @@ func (o *outlook) cleanLaps(st *standings.Standing, last int) (times [forecast.C
 		}
 		start = x.At
 	}
-	return times, true
+	// Where a game flags neither stops nor safety cars, only a slow lap shows them.
+	unflagged := !st.Facts().Pit.Has() || !o.settings.TrackStatus.Has()
+	best, _, _ := st.BestLap()
+	return times, !unflagged || float64(slices.Max(times[:])) <= slowLap*float64(best)
 }
 
 func (o *outlook) catch(st, ahead *standings.Standing) int {

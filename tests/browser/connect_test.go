@@ -7,14 +7,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/racefeedd/racefeedd/internal/game/games"
 	"github.com/racefeedd/racefeedd/tests/harness"
 )
 
 func TestHomeSaysWhyAGameThatMustBeAskedIsNotHeard(t *testing.T) {
-	if games.FindAsked("acc") == nil {
-		t.Skip("skipped: Competizione is not among the games")
-	}
 	browser := begin(t)
 	game, err := net.ListenPacket("udp4", "127.0.0.1:0")
 	require.NoError(t, err)
