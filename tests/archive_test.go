@@ -166,6 +166,17 @@ func TestARecordingThatIsCopiedInIsArchivedOnce(t *testing.T) {
 	assert.Len(t, racesIn(t, dir).Races, 4)
 }
 
+func TestDifferentRacesWithOneStartAreAllArchived(t *testing.T) {
+	t.Parallel()
+	dir, unpacked := t.TempDir(), time.Now().Add(-time.Hour)
+	for i, fields := range []string{`"v":1`, `"v":1`, `"at_ms":1750000000000,"track":"Spa"`, `"at_ms":1750000000000,"track":"Monza"`} {
+		path := filepath.Join(dir, fmt.Sprintf("%d.jsonl", i))
+		require.NoError(t, os.WriteFile(path, []byte(strings.Join(append(duelFrames(0, 0, fields), duelFrames(1000, 22_000)...), "\n")), 0o600))
+		require.NoError(t, os.Chtimes(path, unpacked, unpacked))
+	}
+	assert.ElementsMatch(t, []int{1, 2, 3, 4}, racesIn(t, dir).runs())
+}
+
 func TestADamagedArchiveDoesNotStopTheFeed(t *testing.T) {
 	t.Parallel()
 	dir, damage := copied(t, "first-release"), strings.Repeat("damaged ", 1000)

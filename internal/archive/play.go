@@ -48,7 +48,11 @@ func (p *player) play(ctx context.Context, parts []string) (err error) {
 	feeds := feed.Directory[*playing]{Retire: finish, Open: func(name string) *playing {
 		f := &playing{feed.New(name, p.cfg.Rename), name}
 		f.Number = func(started time.Time) race.Opening {
-			opening, err := p.openingOf(ctx, p.keyOf(name, started))
+			k := p.keyOf(name, started)
+			if stored, err := p.rowOf(ctx, k); err != nil || !p.mayReplace(&stored) {
+				return race.Opening{}
+			}
+			opening, err := p.openingOf(ctx, k)
 			p.err = cmp.Or(p.err, err)
 			return opening
 		}
@@ -100,6 +104,19 @@ func (p *player) keyOf(name string, started time.Time) key {
 	return key{name, p.file.base + started.UnixMicro()}
 }
 
+// mayReplace reports whether a stored race may lack some of what this file has.
+func (p *player) mayReplace(stored *row) bool {
+	return stored.open || (p.grown && stored.recording == p.file.name)
+}
+
+// isSame reports whether a stored race with the same feed and start is this one.
+func (p *player) isSame(stored *row, s *state.Summary) bool {
+	if was, is := stored.race, s.Results.Race; stored.timed && !stored.open {
+		return was.ID == is.ID && was.Kind == is.Kind && was.Track == is.Track && (state.Dated(s.Started) || stored.recording == p.file.name)
+	}
+	return true
+}
+
 // keep stores a race that has ended. The summary is nil if nothing was timed.
 func (p *player) keep(ctx context.Context, name string, s *state.Summary) {
 	// A race that was cut short by a stop or an error is not the whole race.
@@ -108,6 +125,11 @@ func (p *player) keep(ctx context.Context, name string, s *state.Summary) {
 	}
 	k := p.keyOf(name, s.Started)
 	stored, err := p.rowOf(ctx, k)
+	// Another race may share the start, where a tool made up the times.
+	for err == nil && !p.isSame(&stored, s) {
+		k.started++
+		stored, err = p.rowOf(ctx, k)
+	}
 	switch {
 	case errors.Is(err, ErrNoRace):
 		p.mu.Lock()
@@ -116,7 +138,7 @@ func (p *player) keep(ctx context.Context, name string, s *state.Summary) {
 	case err != nil:
 		p.err = err
 		return
-	case p.isPresent(k) || (!stored.open && (!p.grown || stored.recording != p.file.name)):
+	case p.isPresent(k) || !p.mayReplace(&stored):
 		return
 	}
 	e := newEntry(Record{Feed: name, Run: stored.run, Started: time.UnixMicro(k.started), Summary: s})
