@@ -30,6 +30,9 @@ const (
 // Sample is what one frame says about one racer.
 type Sample struct {
 	ID string
+	// Replaces says that another entrant has taken over the id, as in a game whose
+	// ids are its server's slots. Nothing that was measured of the former one is kept.
+	Replaces bool
 	// Dist is cumulative distance in laps. It may be NaN.
 	Dist Opt[float64]
 	Gate Opt[Gate]
@@ -75,6 +78,8 @@ type Gate struct {
 	// Sector and LapTime are the game's own official times.
 	Sector  Opt[time.Duration]
 	LapTime Opt[time.Duration]
+	// Invalid says that the sector and lap that end here set no best.
+	Invalid bool
 }
 
 // PastLap is the game's word on a completed lap. What it leaves out stays as we measured it.

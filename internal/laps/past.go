@@ -83,6 +83,17 @@ func (t *Tracker) PastLap(lap int) (frame.PastLap, bool) {
 	return frame.PastLap{}, false
 }
 
+// PastLaps yields all that the game has said, in lap order. The caller must not change them.
+func (t *Tracker) PastLaps() iter.Seq[*frame.PastLap] {
+	return func(yield func(*frame.PastLap) bool) {
+		for i := range t.past {
+			if !yield(&t.past[i].Now) {
+				return
+			}
+		}
+	}
+}
+
 // overrule puts the game's word on a lap in place of our times at one of its gates.
 func (p *pastLap) overrule(x *Timed, gates int) {
 	lap := &p.Now

@@ -50,6 +50,8 @@ const (
 	LapEvents = 50_000
 	// EventsPerState is the most events in one state message. The newest stay.
 	EventsPerState = 256
+	// StintsPerState is how many of a racer's latest stints a state message has. Results have them all.
+	StintsPerState = 32
 	// Races is how many races are listed by default, and how many that have ended a feed holds for the archive to take.
 	Races = 10
 )
@@ -73,6 +75,8 @@ const (
 	Repeats = 8192
 	// Unrecorded is the most packets of a game that wait to learn which race they are in.
 	Unrecorded = 1024
+	// LapTimes is the most lap times of one Assetto Corsa car that a repeated lap is looked for among.
+	LapTimes = 256
 	// ReadAhead is the most datagrams of a recording that are read before they are due.
 	ReadAhead = 256
 	// ForwardQueue is the most datagrams that wait for one target of --forward.

@@ -87,6 +87,15 @@ func TestAPastLapWithoutATimeWasNotDriven(t *testing.T) {
 	assert.Zero(t, g.row("a").LastLapMs)
 }
 
+func TestPastLapsGiveTheStintsBeforeALateJoin(t *testing.T) {
+	g := newRig(t)
+	laps := past(`{"lap":1,"tyre":"soft"}`, `{"lap":2,"tyre":"soft","new_tyres":true}`, `{"lap":3,"tyre":"hard"}`)
+	g.drive(35_000, 36_000, steady("a", 10_000, 0, laps, `"tyre":"hard"`), steady("b", 10_000, 500, laps, `"tyre":"wet"`))
+	earlier := []state.Stint{{FromLap: 1, Laps: 1, Tyre: "soft"}, {FromLap: 2, Laps: 1, Tyre: "soft"}, {FromLap: 3, Laps: 1, Tyre: "hard"}}
+	assert.Equal(t, earlier, g.row("a").Stints)
+	assert.Equal(t, append(earlier, state.Stint{FromLap: 4, Tyre: "wet"}), g.row("b").Stints)
+}
+
 func TestPastLapsAreBoundedAndChecked(t *testing.T) {
 	g := newRig(t)
 	var all []string

@@ -53,7 +53,7 @@ func newRun(s *Series, opening Opening, t time.Duration, at time.Time, regrid bo
 	if regrid {
 		r.start.regridAt = frame.Some(t)
 	}
-	r.settings.flags.Now = flags{r.settings.TrackStatus, r.settings.Focus}
+	r.settings.flags.Now = flags{status: r.settings.TrackStatus, focus: r.settings.Focus}
 	r.field = standings.NewField(t, r.rules(), r.course())
 	return r
 }
@@ -68,6 +68,9 @@ func (r *run) apply(f *frame.Frame, at time.Time, late bool) (rows []state.Answe
 	r.takeSettings(f, t)
 	r.watchStart(t)
 	for i := range f.Samples {
+		if former := r.byID[f.Samples[i].ID]; former != nil && f.Samples[i].Replaces {
+			r.remove(former)
+		}
 		r.admit(f.Samples[i].ID, t)
 	}
 	r.readGrid(f, t)

@@ -149,7 +149,7 @@ func (f *Field) Take(r *Racer, s *Step) (problem *frame.Problem) {
 	problem = f.track(r, r.Laps, s, facts.Invalid.Value())
 	for i, former := range f.formers {
 		if s.At-former.leftAt <= timeline.TakeBackWithin {
-			f.track(r, r.formerLaps[i], s, facts.Invalid.Value())
+			_ = f.track(r, r.formerLaps[i], s, facts.Invalid.Value())
 		}
 	}
 	f.noteStanding(r, &before)
