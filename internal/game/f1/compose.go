@@ -67,7 +67,7 @@ func (s *session) shownPhase() frame.Phase {
 
 // takeLapData reads where the cars are, and from that the clock.
 func (s *session) takeLapData(p *Packet) {
-	var racing []lapData
+	racing := make([]lapData, 0, mostCars)
 	rolling, moved := 0, false
 	for i := range p.layout.slots {
 		c, d := &s.cars[i], p.lapData(i)
