@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"net/http"
 	"sync"
 
 	"github.com/racefeedd/racefeedd/internal/limits"
@@ -60,6 +61,12 @@ func (q *queue[T]) ask(ctx context.Context, subject any, fetch func(context.Cont
 
 func (q *queue[T]) do(subject any, j *job[T], fetch func(context.Context) (T, error)) {
 	defer close(j.done)
+	// This is no request's goroutine, so net/http would not catch a panic in it.
+	defer func() {
+		if cause := recover(); cause != nil {
+			j.err = refuse(http.StatusInternalServerError, "a bug in racefeedd: %v", cause)
+		}
+	}()
 	q.turn.Lock()
 	defer q.turn.Unlock()
 	q.mu.Lock()

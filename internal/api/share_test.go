@@ -51,6 +51,12 @@ func TestACrowdSharesOneAnswerThatIsNoOlderThanItsRequests(t *testing.T) {
 	}
 }
 
+func TestABugInOneAnswerDoesNotStopTheDaemon(t *testing.T) {
+	var q queue[int]
+	_, err := q.ask(t.Context(), "laps", func(context.Context) (int, error) { panic("oops") }, "json", nil)
+	assert.EqualError(t, err, "a bug in racefeedd: oops")
+}
+
 // stalled is a client that reads nothing, until its deadline is brought forward.
 type stalled struct {
 	*httptest.ResponseRecorder

@@ -15,7 +15,8 @@ const toldLate = 10 * time.Second
 // service is the part of a racer's state that divides its race into stints.
 type service struct {
 	crew
-	inPit bool
+	// flagsPit says that the game has sent a pit flag at all.
+	inPit, flagsPit bool
 	// stops is the game's own count.
 	stops frame.Opt[int]
 	// lap is the one that begins at the nearest line, and so is the first of a
@@ -29,7 +30,7 @@ type service struct {
 func (r *run) noteService(rc *racer, t time.Duration) {
 	facts, was := rc.member.Facts(), rc.service.Now
 	now := was
-	now.crew, now.inPit, now.stops = rc.crew.Now, facts.InPit, facts.Stops
+	now.crew, now.inPit, now.flagsPit, now.stops = rc.crew.Now, facts.InPit, facts.Pit.Has(), facts.Stops
 	// After a late join, the racer's lap is unknown until it has been placed.
 	if (now == was && was.lap > 0) || !rc.member.Followed(t) || (r.start.started && len(rc.member.Laps.Whole()) == 0) {
 		return
@@ -73,15 +74,15 @@ type history struct {
 // historyOf divides a racer's race into stints. It has none if the game says
 // nothing of pit stops, tyres or drivers, since one long stint would be a guess.
 func (rc *racer) historyOf(withLaps bool) (h history) {
-	if now := &rc.service.Now; !rc.member.Facts().Pit.Has() && !now.stops.Has() && now.crew == (crew{}) {
+	until, over := rc.member.Over()
+	if !over {
+		until = math.MaxInt64
+	}
+	if last := rc.service.At(until); !last.flagsPit && !last.stops.Has() && last.crew == (crew{}) {
 		return h
 	}
 	if withLaps {
 		h.pitIn, h.pitOut = map[int]bool{}, map[int]bool{}
-	}
-	until, over := rc.member.Over()
-	if !over {
-		until = math.MaxInt64
 	}
 	// next is the stint that the latest pit visit would begin, and began says that it has.
 	var next stint
