@@ -1,6 +1,7 @@
 package race
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -79,7 +80,7 @@ func (rc *racer) historyOf(withLaps bool) (h history) {
 		until = math.MaxInt64
 	}
 	if last := rc.service.At(until); !last.flagsPit && !last.stops.Has() && last.crew == (crew{}) {
-		return h
+		return rc.withEarlierStints(h)
 	}
 	if withLaps {
 		h.pitIn, h.pitOut = map[int]bool{}, map[int]bool{}
@@ -121,7 +122,7 @@ func (rc *racer) historyOf(withLaps bool) (h history) {
 		}
 		was = s
 	}
-	return h
+	return rc.withEarlierStints(h)
 }
 
 // stoppedSince reports whether a pit visit was a stop. Only a game that counts
@@ -196,7 +197,7 @@ func (rc *racer) markLaps(list []state.Lap) {
 			n++
 		}
 		if n < len(h.stints) && h.stints[n].from <= lap.Lap {
-			lap.Tyre, lap.Driver = h.stints[n].tyre.Value(), h.stints[n].driver.Value()
+			lap.Tyre, lap.Driver = cmp.Or(lap.Tyre, h.stints[n].tyre.Value()), h.stints[n].driver.Value()
 		}
 		lap.PitIn, lap.PitOut = h.pitIn[lap.Lap], h.pitOut[lap.Lap]
 	}
