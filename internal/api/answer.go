@@ -17,6 +17,7 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/state"
+	"github.com/racefeedd/racefeedd/internal/ws"
 )
 
 const (
@@ -109,6 +110,7 @@ func (rs *readers) send(w http.ResponseWriter, r *http.Request, a *answer, err e
 	length := a.size
 	if a.size > smallAnswer {
 		defer rs.join(&reader{a, http.NewResponseController(w)})()
+		ws.CapSendQueue(r.Context())
 		if takesGzip(r) {
 			length = len(a.body)
 			h.Set("Content-Encoding", "gzip")

@@ -24,8 +24,10 @@ const (
 	// answerLasts is how long after its frame a guard's answer is of any use.
 	answerLasts = time.Second
 	// Requests are rate-limited so that they cannot starve the input: after each,
-	// the next waits visitRest times as long as that one took.
-	visitRest = 9
+	// the next waits visitRest times as long as that one took. On a busy machine
+	// that time is mostly waiting for a core, so the wait is at most longestRest.
+	visitRest   = 9
+	longestRest = 500 * time.Millisecond
 )
 
 // runner owns one feed. Input, ticks and visits reach it through one queue, so
@@ -297,7 +299,7 @@ func (r *runner) visit(ctx context.Context, look func(*feed.Feed)) bool {
 			r.keeper.tend(r.feed, r.feed.Race().Phase, ingest.Now(), true)
 			look(r.feed)
 		}) == nil
-		time.AfterFunc(visitRest*time.Since(began), func() { <-r.visiting })
+		time.AfterFunc(min(visitRest*time.Since(began), longestRest), func() { <-r.visiting })
 	}})
 	select {
 	case ok := <-looked:

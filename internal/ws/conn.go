@@ -46,6 +46,13 @@ func capSendQueue(conn net.Conn) {
 	}
 }
 
+// CapSendQueue does that for the connection of a request. Use it before a large
+// answer, or the kernel takes all of it for a client that reads none.
+func CapSendQueue(ctx context.Context) {
+	conn, _ := ctx.Value(connKey{}).(net.Conn)
+	capSendQueue(conn)
+}
+
 // reset closes a connection and has the kernel discard its queue, where it
 // would otherwise go on trying to deliver it.
 func reset(conn net.Conn) {
