@@ -77,11 +77,11 @@ func TestTheDocsExamplesMeetTheSchemas(t *testing.T) {
 func TestTheDocsNameEveryFieldFlagLimitCauseAndMetric(t *testing.T) {
 	t.Parallel()
 	var help string
-	for _, command := range strings.Fields("serve demo sim replay results edge health") {
+	for _, command := range strings.Fields("serve demo sim replay results races edge health") {
 		help += output(t, command, "--help")
 	}
 	for pages, names := range map[string][]string{
-		"frames":                        found(t, `case "(\w+)":`, source(t, "internal/ingest/native/decode.go", "internal/ingest/native/racer.go")),
+		"frames":                        found(t, `case "(\w+)":`, source(t, "internal/ingest/native/decode.go", "internal/ingest/native/racer.go", "internal/ingest/native/past.go")),
 		"state-websocket":               found(t, `json:"(\w+)`, source(t, "internal/state/message.go", "internal/state/event.go")),
 		"commands recordings scale-out": found(t, `(?m)^ {6}(--[\w-]+)`, help),
 		"limits":                        found(t, `(?m)^\t([A-Z]\w+).* = `, source(t, "internal/limits/limits.go", "internal/limits/files.go")),

@@ -155,7 +155,7 @@ func (r *run) timesAcross() map[int]*lapEnds {
 func (r *run) lapsOf(rc *racer, across map[int]*lapEnds) []state.Lap {
 	list := []state.Lap{}
 	for t := range rc.member.Laps.TimedFrom(0) {
-		if t.Lap < 1 || !t.Timed {
+		if t.Lap < 1 || (!t.Timed && !t.Past) {
 			continue
 		}
 		if len(list) == 0 || list[len(list)-1].Lap != t.Lap {
@@ -166,7 +166,11 @@ func (r *run) lapsOf(rc *racer, across map[int]*lapEnds) []state.Lap {
 			lap.Splits = append(lap.Splits, state.LapSplit{Sector: t.Gate, Ms: state.Ms(split)})
 		}
 		if t.Line {
-			lap.Ms, lap.TMs, lap.PenaltyMs, lap.Invalid = millis(t.LapTime), new(state.Ms(t.At)), state.Ms(t.Penalty), t.LapVoid
+			past, _ := rc.member.Laps.PastLap(t.Lap)
+			lap.Ms, lap.Invalid, lap.Tyre = millis(t.LapTime), t.LapVoid, past.Tyre
+		}
+		if t.Line && t.Timed {
+			lap.TMs, lap.PenaltyMs = new(state.Ms(t.At)), state.Ms(t.Penalty)
 			if ends := across[t.Lap]; r.isRace() && ends != nil {
 				before, _ := slices.BinarySearch(ends.all, t.At)
 				lap.Pos, lap.GapMs = before+1, new(state.Ms(rc.member.Behind(ends.first.Round(time.Millisecond), t.At.Round(time.Millisecond))))

@@ -114,6 +114,7 @@ func (o *object) sample(s *frame.Sample) {
 	put(o, "id", frame.Some(s.ID), appendJSON)
 	put(o, "dist", s.Dist, appendFloat)
 	put(o, "gate", s.Gate, appendGate)
+	putList(o, "past_laps", s.PastLaps, appendPastLap)
 	put(o, "name", s.Name, appendJSON)
 	put(o, "code", s.Code, appendJSON)
 	put(o, "number", s.Number, appendJSON)
@@ -135,6 +136,7 @@ func (o *object) sample(s *frame.Sample) {
 	put(o, "pit", s.Pit, strconv.AppendBool)
 	put(o, "invalid", s.Invalid, strconv.AppendBool)
 	put(o, "status", s.Status, appendJSON)
+	put(o, "status_reason", s.StatusReason, appendJSON)
 	put(o, "result", s.Result, appendResult)
 	put(o, "rival", s.Rival, appendJSON)
 	put(o, "penalty_ms", s.Penalty, appendTime)
@@ -162,6 +164,9 @@ func appendGate(b []byte, g frame.Gate) []byte {
 	put(&o, "lap", g.Lap, appendInt)
 	put(&o, "sector_ms", g.Sector, appendTime)
 	put(&o, "lap_ms", g.LapTime, appendTime)
+	if g.Invalid {
+		put(&o, "invalid", frame.Some(true), strconv.AppendBool)
+	}
 	return append(o, '}')
 }
 
