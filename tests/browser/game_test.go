@@ -28,6 +28,8 @@ type game struct {
 	clockMs int64
 	frame   fields
 	cars    []*car
+	// gainMs is what some cars take off their behindMs in each lapMs.
+	gainMs map[string]int64
 	// locate, if set, gives x and y for a distance in laps.
 	locate func(dist float64) (x, y float64)
 }
@@ -55,7 +57,7 @@ func (g *game) send() {
 	g.t.Helper()
 	var racers []fields
 	for _, c := range g.cars {
-		dist := float64(max(g.clockMs, 0)-c.behindMs) / float64(g.lapMs)
+		dist := float64(max(g.clockMs, 0)-c.behindMs+g.gainMs[c.id]*g.clockMs/g.lapMs) / float64(g.lapMs)
 		racer := fields{"id": c.id, "dist": dist}
 		if g.locate != nil {
 			racer["x"], racer["y"] = g.locate(dist)

@@ -45,11 +45,12 @@ func TestHomeSaysWhetherTheGameIsHeard(t *testing.T) {
 func TestHomeBuildsAnOverlaysURLAndPreviewsIt(t *testing.T) {
 	browser := begin(t)
 	g := newGame(t, trio())
+	g.cars[0].more["tyre"] = "soft"
 	g.runTo(10_000)
 	p := open(browser, t, g.URL("/"), 1000, 900)
 	await(p, `all(".card .url").map((input) => input.value)`,
-		[]string{g.URL("/overlay/tower"), g.URL("/overlay/battle"), g.URL("/overlay/driver"), g.URL("/overlay/map")})
-	await(p, `all("iframe").map((frame) => !!frame.contentDocument.querySelector(".on-air"))`, []bool{true, true, true, true})
+		[]string{g.URL("/overlay/tower"), g.URL("/overlay/battle"), g.URL("/overlay/strategy"), g.URL("/overlay/driver"), g.URL("/overlay/map")})
+	await(p, `all("iframe").map((frame) => !!frame.contentDocument.querySelector(".on-air"))`, []bool{true, true, true, true, true})
 
 	p.fill("#card-tower [name=title]", "Cup & Co")
 	p.click("#card-tower [value=best] + span")
@@ -68,6 +69,7 @@ func TestHomeBuildsAnOverlaysURLAndPreviewsIt(t *testing.T) {
 func TestPagesPassTheTokenOn(t *testing.T) {
 	browser := begin(t)
 	g := newGame(t, trio(), "--token", "a b&c")
+	g.cars[0].more["tyre"] = "soft"
 	g.runTo(10_000)
 	stranger := open(browser, t, g.URL("/"), 800, 600).excuse("401")
 	stranger.shows("#verdict", "A token is needed")
@@ -78,8 +80,8 @@ func TestPagesPassTheTokenOn(t *testing.T) {
 	stranger.visit("about:blank")
 
 	// This page has no excuses, so any request without the token fails the test.
-	p := open(browser, t, home, 1000, 800)
-	await(p, `all("iframe").map((frame) => !!frame.contentDocument.querySelector(".on-air"))`, []bool{true, true, true, true})
+	p := open(browser, t, home, 1100, 800)
+	await(p, `all("iframe").map((frame) => !!frame.contentDocument.querySelector(".on-air"))`, []bool{true, true, true, true, true})
 	p.click("#timing")
 	p.shows("#rows .col-name", "Ada Alder", "Ben Birch", "Cy Cedar")
 	await(p, `(await fetch(one("#results a").href)).status`, http.StatusOK)

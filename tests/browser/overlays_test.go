@@ -52,7 +52,6 @@ func TestClosingAndSeparatingAreShownOnceConfirmed(t *testing.T) {
 	browser := begin(t)
 	g := newGame(t, trio()[:2])
 	g.runTo(10_000)
-	battle := open(browser, t, g.URL("/overlay/battle"), 960, 180)
 	compact := open(browser, t, g.URL("/overlay/driver?racer=b"), 440, 200)
 	expanded := open(browser, t, g.URL("/overlay/driver?racer=b&mode=expanded"), 440, 600)
 	g.stepMs = 100
@@ -66,15 +65,12 @@ func TestClosingAndSeparatingAreShownOnceConfirmed(t *testing.T) {
 	}
 
 	move(3, -0.5)
-	battle.shows("#trend", "39 m APART")
 	compact.shows("#overlay", "2 Ben Birch Lap 1 / 10 Race 10.3")
 
 	move(7, -0.5)
-	battle.shows("#trend", "CLOSING 5.0 m/s")
 	compact.shows("#overlay", "2 Ben Birch Lap 1 / 10 Race 11.0 CLOSING 5.0 m/s Alder · 35 m")
 
 	move(10, 0.3)
-	battle.shows("#trend", "SEPARATING 3.0 m/s")
 	expanded.shows("#rival", "SEPARATING 3.0 m/s Alder · 38 m")
 	compact.shows("#overlay", "2 Ben Birch Lap 1 / 10 Race 12.0")
 }

@@ -13,15 +13,20 @@ func TestMarkupStaysText(t *testing.T) {
 	const markup = `<u id="injected">x</u>`
 	g := newGame(t, trio())
 	g.frame["track"], g.frame[markup] = markup, 1
+	g.frame["name"], g.frame["weather"], g.frame["pit_loss_ms"] = markup, fields{"sky": markup}, 3000
 	g.cars[0].id, g.cars[2].more["class"] = markup, "GT"
 	for _, c := range g.cars[:2] {
-		c.more = fields{"name": markup, "team": markup, "class": markup, "tyre": markup}
+		c.more = fields{"name": markup, "team": markup, "class": markup, "tyre": markup, "driver": markup + "."}
 	}
 	g.runTo(36_000)
 	p := open(browser, t, "about:blank", 1500, 800)
 	for _, place := range [][2]string{
 		{"/overlay/tower?columns=class,name,team,tyre", ".row .col-name"},
 		{"/overlay/battle", "#ahead .surname"},
+		{"/overlay/strategy", ".question"},
+		{"/overlay/strategy", ".stint"},
+		{"/timing", "#kind"},
+		{"/timing", "#weather"},
 		{"/overlay/driver?mode=expanded", ".team"},
 		{"/overlay/map", "#title"},
 		{"/timing", "#events"},

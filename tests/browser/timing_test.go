@@ -20,7 +20,7 @@ func TestTimingScreenShowsLapsEventsAndResults(t *testing.T) {
 	p := open(browser, t, g.URL("/timing"), 1500, 900)
 	p.shows("#rows tr",
 		"1 Ada Alder 2 LEADER 10.000 10.000 10.000 30.000 30.000",
-		"2 Ben Birch 2 +1.5 +1.5 11.500 10.000 10.000 31.500 31.500 1",
+		"2 Ben Birch 2 +1.5 +1.5 11.500 10.000 10.000 31.500 31.500 1 1",
 		"3 Cy Cedar 2 +4.2 +2.7 14.200 10.000 10.000 34.200 34.200")
 	assert.Equal(t, []string{"overall", "personal", "personal"}, value[[]string](p, `all("#rows .sectors :first-child").map((e) => e.dataset.tone)`))
 	past := []string{"0:30 Alder sets the fastest lap, 30.000", "0:21 Birch leaves the pits", "0:20 Birch pits", "0:00 The race is under way"}
@@ -38,7 +38,7 @@ func TestTimingScreenShowsLapsEventsAndResults(t *testing.T) {
 		[][]int{{0, 0}, {15, 15}, {42, 42}})
 
 	p.click("#rows [data-id=b]")
-	p.shows("#laps tr", "Lap 2 10.000 10.000 10.000 30.000", "Lap 1 11.500 10.000 10.000 31.500")
+	p.shows("#laps tr", "Lap 2 P2 10.000 10.000 10.000 30.000", "Lap 1 P2 IN OUT 11.500 10.000 10.000 31.500")
 	assert.Equal(t, "b", value[string](p, `one(".trace.selected").dataset.id`))
 	assert.Contains(t, value[string](p, `await (await fetch(one("#results a[download$=csv]").href)).text()`), "Ben Birch")
 
@@ -47,7 +47,7 @@ func TestTimingScreenShowsLapsEventsAndResults(t *testing.T) {
 	g.runTo(36_000)
 	p.mentions("#events", "Flashback from 1:06")
 	assert.NotContains(t, value[string](p, `words(one("#events"))`), "penalty")
-	p.shows("#laps tr", "Lap 1 11.500 10.000 10.000 31.500")
+	p.shows("#laps tr", "Lap 1 P2 IN OUT 11.500 10.000 10.000 31.500")
 }
 
 func TestTimingScreenFiltersByClass(t *testing.T) {
@@ -82,8 +82,9 @@ func TestEveryPageRunsCleanlyOnTheDemo(t *testing.T) {
 	d := harness.Options{Plain: true}.Start(t, "demo", "--speed", "5", "--laps", "200")
 	p := open(browser, t, "about:blank", 1000, 700)
 	for _, place := range [][2]string{
-		{"/overlay/tower?columns=class,number,code,name,fullname,team,change,tyre,stops,both,gap,interval,last,best", ".row"},
+		{"/overlay/tower?columns=class,number,code,name,fullname,team,change,tyre,age,stops,pit,both,gap,interval,last,best", ".row"},
 		{"/overlay/battle", "#interval"},
+		{"/overlay/strategy", ".answer"},
 		{"/overlay/map?label=code", ".dot"},
 		{"/overlay/driver?mode=expanded", "[data-fact=split]"},
 		{"/timing?theme=light", ".trace"},

@@ -6,6 +6,8 @@
 const DWELL_MS = 8000;
 /** After that, another takes over if its interval is under this share of the present one. */
 const CLOSER_BY = 0.7;
+/** Of the two fights of the racer on camera, one with a catch forecast counts as this many times closer. */
+const CATCH_APPEAL = 3;
 /** The fight on air may stretch this far beyond the limit, so that one at the limit does not blink. */
 const SLACK = 1.25;
 
@@ -35,6 +37,12 @@ export function fights(standings) {
 export const involves = (fight, id) => fight.ahead.id === id || fight.behind.id === id;
 
 /**
+ * The feed's forecast for a fight. It is about the car one place ahead overall, which in a fight within a class may be another.
+ * @param {Fight} fight
+ */
+export const forecastOf = ({ ahead, behind }) => (behind.pos === ahead.pos + 1 && behind.forecast) || {};
+
+/**
  * Returns a function that picks from each tick's fights, and does not flit between them.
  * @param {number} withinMs
  */
@@ -53,9 +61,10 @@ export function director(withinMs) {
   return (all, focus, now) => {
     const close = all.filter((fight) => fight.ms <= withinMs * (onAir(fight) ? SLACK : 1));
     const focused = close.filter((fight) => involves(fight, focus));
-    const candidates = focused.length ? focused : close;
+    const width = (/** @type {Fight} */ fight) => fight.ms / (focused.length && forecastOf(fight).catch_laps ? CATCH_APPEAL : 1);
+    const candidates = focused.length ? focused.sort((a, b) => width(a) - width(b)) : close;
     const present = candidates.find(onAir);
-    const stays = present && (now - since < DWELL_MS || candidates[0].ms >= CLOSER_BY * present.ms);
+    const stays = present && (now - since < DWELL_MS || width(candidates[0]) >= CLOSER_BY * width(present));
     if (!stays) since = now;
     last = stays ? present : candidates.at(0);
     return last;

@@ -6,6 +6,7 @@
 import { formatTime } from "../../racefeed.js";
 import { steady } from "../lib/steady.js";
 import { count } from "../lib/words.js";
+import { forecastOf } from "./fights.js";
 
 /** A rate under this, for each lap, is no trend. */
 const LEVEL_MS = 50;
@@ -27,11 +28,9 @@ export function outlook() {
    * @param {number} now
    * @returns {{trend: Reading, catches: string}}
    */
-  return ({ ahead, behind }, now) => {
-    // A forecast is about the car one place ahead overall, which in a fight within a class may be another.
-    const adjacent = behind.pos === ahead.pos + 1;
-    const { int_rate_ms = 0, catch_laps } = (adjacent && behind.forecast) || {};
-    const pair = JSON.stringify([ahead.id, behind.id]);
+  return (fight, now) => {
+    const { int_rate_ms = 0, catch_laps } = forecastOf(fight);
+    const pair = JSON.stringify([fight.ahead.id, fight.behind.id]);
     const ms = steadyRate(pair, Math.abs(int_rate_ms) >= LEVEL_MS ? int_rate_ms : undefined, now) ?? 0;
     const figure = steadyFigure(pair + direction(ms), formatTime(Math.abs(ms), 1), now);
     const laps = steadyCatch(pair, catch_laps, now);

@@ -42,6 +42,17 @@ export function shortNames(racers) {
 }
 
 /**
+ * Short names that tell every racer apart: cars with the same name, as a team's are, get their numbers.
+ * @param {Identity[]} racers
+ */
+export function distinctNames(racers) {
+  const names = shortNames(racers);
+  const repeated = racers.filter((racer) => racers.some((other) => other !== racer && other.name === racer.name));
+  for (const { id, number, name } of repeated) names.set(id, `#${number ?? id} ${name}`);
+  return names;
+}
+
+/**
  * Three characters or so.
  * @param {Identity} racer
  */

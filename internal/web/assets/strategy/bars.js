@@ -25,7 +25,7 @@ export function stintBar() {
   const list = el("div");
   element.append(list, underWay);
   const syncStints = keyedList(list, () => {
-    const [laps, tyre, driver] = [el("b"), el("span"), el("span", "driver")];
+    const [laps, tyre, driver] = [el("b"), el("b", "compound"), el("span", "driver")];
     return { element: el("div", "stint", laps, tyre, driver), laps, tyre, driver };
   });
 

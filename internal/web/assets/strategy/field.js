@@ -4,7 +4,7 @@
 
 import { byId, el, keyedList, setText, show } from "../lib/dom.js";
 import { condition, isOut } from "../lib/field.js";
-import { shortNames } from "../lib/identity.js";
+import { distinctNames } from "../lib/identity.js";
 import { lapTicks } from "../lib/ticks.js";
 import { lapsSpanned, stintBar } from "./bars.js";
 
@@ -29,8 +29,9 @@ export function drawField(rows, race, page, colours, picked) {
   const ticks = lapTicks(1, span, 10);
   syncTicks(ticks.map(String)).forEach(({ element }, i) => (element.style.left = `${(100 * ticks[i]) / span}%`));
 
-  const names = shortNames(rows);
+  const names = distinctNames(rows);
   byId("field").classList.toggle("long-names", [...names.values()].filter((name) => name.length > 12).length > rows.length / 5);
+  setText(byId("stops-heading"), rows.some((row) => row.stops) ? "Stops" : "");
   list.style.setProperty("--slots", String(page.slots));
   list.style.setProperty("--divide", String(page.divide));
   list.classList.toggle("divided", page.divide > 0);

@@ -5,7 +5,7 @@
 
 import { el, setText } from "../lib/dom.js";
 import { isOut } from "../lib/field.js";
-import { shortNames, showTyre } from "../lib/identity.js";
+import { distinctNames, showTyre } from "../lib/identity.js";
 import { FLAGS, isRace } from "../lib/session.js";
 import { steady } from "../lib/steady.js";
 import { count, isolate, seconds } from "../lib/words.js";
@@ -63,7 +63,7 @@ export function pitWindow(element, precision) {
 
   /** @type {(row: Row, state: State, colours: Palette) => void} */
   return (row, { epoch, race, standings }, colours) => {
-    const names = shortNames(standings);
+    const names = distinctNames(standings);
     const why = obstacle(row, race);
     const rejoin = settle(JSON.stringify([epoch, race.run, row.id, why]), row.forecast?.rejoin, performance.now());
     setText(question, `If ${isolate(names.get(row.id))} stops now`);

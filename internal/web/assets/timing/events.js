@@ -4,7 +4,7 @@
 
 import { formatClock, formatTime } from "../../racefeed.js";
 import { byId, el } from "../lib/dom.js";
-import { shortNames } from "../lib/identity.js";
+import { distinctNames } from "../lib/identity.js";
 import { FLAGS } from "../lib/session.js";
 import { isolate } from "../lib/words.js";
 
@@ -82,9 +82,7 @@ export class EventLog {
    */
   draw(rows, oneClass) {
     this.changed = false;
-    const names = shortNames(rows);
-    const repeated = (/** @type {Row} */ row) => rows.some((other) => other !== row && other.name === row.name);
-    for (const row of rows.filter(repeated)) names.set(row.id, `#${row.number ?? row.id} ${row.name}`);
+    const names = distinctNames(rows);
     const name = (/** @type {string | undefined} */ id) => isolate(names.get(id ?? ""));
     const ours = (/** @type {RaceEvent} */ event) => [event.id, event.passed, event.with].every((id) => id === undefined || names.has(id));
     const newest = this.#events.filter(ours).sort((a, b) => b.t_ms - a.t_ms).slice(0, SHOWN);

@@ -5,7 +5,7 @@
 import { formatDelta, formatTime } from "../../racefeed.js";
 import { byId, el, keyedList, setText } from "../lib/dom.js";
 import { findRacer } from "../lib/field.js";
-import { shortNames } from "../lib/identity.js";
+import { distinctNames } from "../lib/identity.js";
 import { isRace } from "../lib/session.js";
 import { count, isolate } from "../lib/words.js";
 import { hasPitWindows, pitWindow } from "../strategy/window.js";
@@ -22,7 +22,7 @@ const syncCatches = keyedList(byId("catches"), () => {
  */
 function drawCatches({ race, standings }, rows) {
   byId("catches-panel").hidden = !isRace(race) || race.phase === "finished";
-  const names = shortNames(standings);
+  const names = distinctNames(standings);
   const shown = new Map(rows.map((row) => [row.id, row]));
   // A forecast is about the car one place ahead overall, whatever its class.
   const chases = standings.slice(1).flatMap((behind, i) => {

@@ -35,7 +35,7 @@ export function drawLaps(row, laps, race) {
       el("td", "", `Lap ${lap.lap}`),
       ...(placed ? [el("td", "place", lap.pos ? `P${lap.pos}` : "")] : []),
       ...(shod ? [el("td", "", tyre)] : []),
-      ...(stopped ? [el("td", "pit", [lap.pit_out && "OUT", lap.pit_in && "IN"].filter(Boolean).join(" "))] : []),
+      ...(stopped ? [el("td", "pit", [lap.pit_in && "IN", lap.pit_out && "OUT"].filter(Boolean).join(" "))] : []),
       ...times,
       total,
     ];

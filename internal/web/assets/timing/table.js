@@ -52,7 +52,7 @@ const NAMES = Object.keys(COLUMNS);
  * What is given up, in order, and the width of the name column below which it goes.
  * @type {[className: string, pixels: number][]}
  */
-const ECONOMIES = [["no-teams", 270], ["short-stints", 200], ["no-extras", 180], ["sector-bars", 150], ["no-stops", 130]];
+const ECONOMIES = [["no-teams", 270], ["short-stints", 220], ["no-extras", 180], ["sector-bars", 150]];
 /** What a driver beside the name adds to each of those widths. */
 const DRIVER_PIXELS = 100;
 const phone = matchMedia("(max-width: 767px)");
