@@ -17,7 +17,7 @@ func TestTimingScreenShowsLapsEventsAndResults(t *testing.T) {
 	g.cars[1].more["pit"] = false
 	g.step()
 	g.runTo(36_000)
-	p := open(browser, t, g.URL("/timing"), 1500, 900)
+	p := open(browser, t, g.URL("/timing"), 1900, 1000)
 	p.shows("#rows tr",
 		"1 Ada Alder 2 LEADER 10.000 10.000 10.000 30.000 30.000",
 		"2 Ben Birch 2 +1.5 +1.5 11.500 10.000 10.000 31.500 31.500 1 1",
@@ -40,7 +40,7 @@ func TestTimingScreenShowsLapsEventsAndResults(t *testing.T) {
 	p.click("#rows [data-id=b]")
 	p.shows("#laps tr", "Lap 2 P2 10.000 10.000 10.000 30.000", "Lap 1 P2 IN OUT 11.500 10.000 10.000 31.500")
 	assert.Equal(t, "b", value[string](p, `one(".trace.selected").dataset.id`))
-	assert.Contains(t, value[string](p, `await (await fetch(one("#results a[download$=csv]").href)).text()`), "Ben Birch")
+	assert.Contains(t, value[string](p, `await (await fetch(one("#results a[href*=csv]").href)).text()`), "Ben Birch")
 
 	// A flashback takes its events with it.
 	g.clockMs, g.cars[2].more["penalty_ms"] = 35_000, 0
