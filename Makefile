@@ -1,12 +1,17 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX ?= /usr/local
-# .ci/run passes -race, which needs a C compiler.
 TESTFLAGS ?=
+# .ci/run sets RACE, for the race detector, which needs a C compiler.
+RACE ?=
 FUZZTIME ?= 5m
 FUZZRACES ?= 3000
 
 LINT_VERSION := v2.15.0
 LINT := bin/golangci-lint-$(LINT_VERSION)
+TEST := go run ./tools/testreport go test -json -timeout 40m $(TESTFLAGS)
+# The race detector would only slow these down. The core has no goroutines, and
+# the tests from outside run daemons that have the detector themselves.
+UNWATCHED := /(tests|internal/(race|standings|laps|telemetry|forecast|feed|game|sim))(/|$$)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)"
 
 .PHONY: help build run test lint lint-go lint-js lint-c bench soak fuzz dist install clean
@@ -21,7 +26,12 @@ run: build ## Run the demo: a simulated race at http://localhost:8777
 	bin/racefeedd demo
 
 test: ## Run the tests, and list any that were skipped
-	@go run ./tools/testreport go test -json -timeout 40m $(TESTFLAGS) ./...
+ifeq ($(RACE),)
+	@$(TEST) ./...
+else
+	@$(TEST) -race $$(go list ./... | grep -Ev '$(UNWATCHED)'); watched=$$?; \
+		RACE_DETECTOR=1 $(TEST) $$(go list ./... | grep -E '$(UNWATCHED)') && exit $$watched
+endif
 
 lint: lint-go lint-js ## Lint and type-check the Go and the JavaScript (needs Node.js)
 

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,13 +32,15 @@ POS  NAME      LAPS  TIME         GAP        STATUS
 
 func TestCSVOpensInExcelAsText(t *testing.T) {
 	var out strings.Builder
-	require.NoError(t, classification.WriteCSV(&out))
+	results := Results{Results: slices.Clone(classification.Results)}
+	results.Results[0].Stints = []Stint{{Laps: 39, Tyre: "soft", Driver: "Ann"}, {Laps: 1, Driver: "Bob"}}
+	require.NoError(t, results.WriteCSV(&out))
 	lines := strings.Split(out.String(), "\r\n")
 	assert.True(t, strings.HasPrefix(lines[0], "\ufeffpos,id,name,"), "a byte-order mark keeps the accents")
 	assert.Equal(t, []string{
-		`1,a,"Pérez, S",,,,,,finished,40,3600050,,,,,,,,,,`,
-		`2,b,'=1+1,,,,,,finished,40,3661051,61001,,,,,,,,,`,
-		"3,'-3,'\t@x\x1b[2J,,,,,,retired,38,,,2,,,,,,,,",
+		`1,a,"Pérez, S",,,,,,finished,40,3600050,,,,,,,,,,,"soft, Ann, 39 laps; Bob, 1 lap"`,
+		`2,b,'=1+1,,,,,,finished,40,3661051,61001,,,,,,,,,,`,
+		"3,'-3,'\t@x\x1b[2J,,,,,,retired,38,,,2,,,,,,,,,",
 		"",
 	}, lines[1:])
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -19,6 +20,9 @@ var member = regexp.MustCompile(`(?m)^  (\w+\??): (.*);$`)
 
 // kindOf reduces a Go type to what TypeScript would call it.
 func kindOf(t reflect.Type) string {
+	if t == reflect.TypeFor[time.Time]() {
+		return "string"
+	}
 	switch t.Kind() {
 	case reflect.Pointer:
 		return kindOf(t.Elem())
@@ -46,7 +50,7 @@ func TestDeclarationsMatchTheMessage(t *testing.T) {
 		for goType.Kind() == reflect.Pointer || goType.Kind() == reflect.Slice {
 			goType = goType.Elem()
 		}
-		if goType.Kind() != reflect.Struct {
+		if goType.Kind() != reflect.Struct || goType == reflect.TypeFor[time.Time]() {
 			return
 		}
 		name := kindOf(goType)

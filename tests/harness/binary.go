@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -64,10 +63,9 @@ func Binary(t testing.TB) string {
 	return path
 }
 
-// daemonBinary has the race detector if the tests have.
+// daemonBinary has the race detector if RACE_DETECTOR is set.
 func daemonBinary(t testing.TB) string {
-	info, _ := debug.ReadBuildInfo()
-	if info == nil || !slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if os.Getenv("RACE_DETECTOR") == "" {
 		return Binary(t)
 	}
 	path, err := raceBinary()
