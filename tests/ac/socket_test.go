@@ -142,14 +142,13 @@ func TestARaceOverSocketsHealsAfterARestartOfEitherSide(t *testing.T) {
 		assert.Greater(t, *row.Dist, *before.Standings[i].Dist, row.Name)
 	}
 	for i, got := range harness.JSON[state.Results](s.daemon, "/v1/results").Results[:2] {
-		want := race.Cars[i].LapTimesMs()[0]
-		s.with(func(time.Duration) {
-			if s.server.cars[i].firstLapLost {
-				// The daemon did not see that lap begin.
-				want = 0
-			}
-		})
-		assert.Equal(t, []any{race.Cars[i].ID, want}, []any{got.ID, value(got.LapTimesMs[0])})
+		assert.Equal(t, race.Cars[i].ID, got.ID)
+		var lost bool
+		s.with(func(time.Duration) { lost = s.server.cars[i].firstLapLost })
+		// A lap whose packet was lost has a time only if a later table gave its total.
+		if !lost || got.LapTimesMs[0] != nil {
+			assert.Equal(t, race.Cars[i].LapTimesMs()[0], value(got.LapTimesMs[0]), got.Name)
+		}
 	}
 	checkGaps(t, s.gapErrors, 20)
 	assert.Contains(t, s.daemon.Log(), "hearing Assetto Corsa")
