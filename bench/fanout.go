@@ -68,7 +68,7 @@ func (r *rig) fanOut(ctx context.Context) (*table, error) {
 
 	row("CPU µs a message", 1, cpu)
 	t.row("CPU over the write loop's", "1", spread(ratios(c.centrifuge, c.loop), 2), spread(overLoop, 2),
-		"at most 1.3", verdictAt(atSize, stats.Median(overLoop) <= 1.3))
+		"at most 1.2", verdictAt(atSize, stats.Median(overLoop) <= 1.2))
 	t.row("CPU over Centrifuge's", spread(ratios(c.loop, c.centrifuge), 2), "1", spread(overLibrary, 2),
 		"below 1", verdictAt(atSize, stats.Median(overLibrary) < 1))
 	row("KiB a viewer", 1, memory, "at most 10", verdictAt(atSize, stats.Median(stats.Each(c.daemon, memory)) <= 10))

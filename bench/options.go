@@ -31,7 +31,7 @@ func parseOptions(args []string) (o options, err error) {
 	flags.DurationVar(&o.duration, "duration", 15*time.Second, "how long each run under load is measured for")
 	flags.DurationVar(&o.enduranceRace, "endurance", targetEndurance, "the length of the endurance race")
 	flags.DurationVar(&o.crashAt, "recovery", targetRecording, "the length of the race to recover")
-	flags.DurationVar(&o.timeout, "timeout", 25*time.Minute, "when to give up on the whole run")
+	flags.DurationVar(&o.timeout, "timeout", time.Hour, "when to give up on the whole run")
 	flags.StringVar(&o.daemon, "daemon", "", "measure this `binary` (default: build one)")
 	flags.StringVar(&o.austria, "austria", "", "the Austrian race's `file` (default: "+austriaPath+" from the repository)")
 	if err := flags.Parse(args); err != nil {

@@ -72,7 +72,7 @@ func (r *rig) wireBytes(ctx context.Context) (*table, error) {
 	ticks := float64(len(sizes))
 	t := newTable("Bytes a message", fmt.Sprintf("All %s ticks of the Austrian race.", thousands(len(sizes))), "", "Bytes")
 	t.row("As JSON, mean", fmt.Sprintf("%.0f", textBytes/ticks))
-	t.row("On the wire, mean", fmt.Sprintf("%.0f", sentBytes/ticks), "at most 300", verdict(sentBytes/ticks <= 300))
+	t.row("On the wire, mean", fmt.Sprintf("%.0f", sentBytes/ticks), "below 240", verdict(sentBytes/ticks < 240))
 	t.row("On the wire, p99", fmt.Sprintf("%.0f", stats.Percentile(sizes, 99)))
 	return t, nil
 }

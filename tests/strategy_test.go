@@ -191,6 +191,15 @@ func TestCatchingWorksFromGatesAloneAtSebring(t *testing.T) {
 	assert.Greater(t, catches.cameTrue, 50)
 }
 
+func TestAtSpaLocalYellowsAndRestrictedTelemetryHideNothing(t *testing.T) {
+	t.Parallel()
+	var last *state.Message
+	watch(t, "f1game/f1-2020-spa-race-full.pcap.gz", time.Minute, nil, func(m *state.Message) { last = m })
+	assert.InDelta(t, 25_000, last.Race.PitLossMs, 5000)
+	winner := last.Standings[0]
+	assert.Equal(t, []any{0, new(5)}, []any{winner.Stops, winner.TyreLaps}, "the game sends an age of 0")
+}
+
 func TestAtSpaNoPairSeparatesWhileItsIntervalFalls(t *testing.T) {
 	t.Parallel()
 	const lately = int(10 * time.Second / state.Tick)

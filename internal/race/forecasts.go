@@ -65,7 +65,7 @@ func (r *run) lossesOf(t *table) []time.Duration {
 func (o *outlook) rejoin(i int) *state.Rejoin {
 	st, loss := o.rows[i], o.losses[i]
 	here, located := o.field.Here(st)
-	if loss == 0 || !located || !o.greenSince(o.clock.now) || o.field.Chequered() {
+	if loss == 0 || !located || o.settings.TrackStatus.Or(frame.Green) != frame.Green || o.field.Chequered() {
 		return nil
 	}
 	var ahead forecast.Neighbour
@@ -117,7 +117,7 @@ func (o *outlook) cleanLaps(st *standings.Standing, last int) (times [forecast.C
 	var start time.Duration
 	for i := range len(times) + 1 {
 		x, found := st.Laps.Crossings().Find(last-len(times)+i, len(o.field.Course().Gates))
-		if !found || !x.Timed || (i == 0 && (!o.clearSince(st, x.At) || !o.greenSince(x.At))) {
+		if !found || !x.Timed || (i == 0 && (!o.clearSince(st, x.At) || !o.racingSince(x.At))) {
 			return times, false
 		}
 		if i > 0 {

@@ -63,7 +63,7 @@ func (r *run) measureLoss(rc *racer, t time.Duration) {
 		return
 	}
 	from, seen := r.field.LastSeen(rc.member, v.in.Value()-rc.pitMargin())
-	if seen && r.greenSince(from.At) && rc.service.Now.stoppedSince(&v.atEntry) {
+	if seen && r.racingSince(from.At) && rc.service.Now.stoppedSince(&v.atEntry) {
 		usual := r.usualTimes(rc, from.Dist, to.Dist)
 		if len(usual) == 0 {
 			// There was no clean lap before the stop, so the first after it is waited for.
@@ -86,7 +86,7 @@ func (r *run) measureLoss(rc *racer, t time.Duration) {
 
 // usualTimes returns a racer's times over a stretch on the clean laps before its latest visit.
 func (r *run) usualTimes(rc *racer, from, to float64) (times []time.Duration) {
-	cleanSince := max(rc.visit.Now.clearSince, r.settings.flags.Now.greenSince)
+	cleanSince := max(rc.visit.Now.clearSince, r.settings.flags.Now.racingSince)
 	if rc.visit.Now.clearSince > 0 {
 		cleanSince = max(cleanSince, rc.visit.Now.clearSince+rc.pitMargin())
 	}
@@ -107,10 +107,10 @@ func (r *run) timeOver(rc *racer, from, to float64, since time.Duration) (time.D
 	return ended - began, ok && reached && began >= since && from > r.field.Course().Start+laps.Slack
 }
 
-// greenSince reports whether the track has been green all the time since an instant.
-func (r *run) greenSince(t time.Duration) bool {
+// racingSince reports whether the race has not been neutralised at any time since an instant.
+func (r *run) racingSince(t time.Duration) bool {
 	flags := &r.settings.flags.Now
-	return flags.status.Or(frame.Green) == frame.Green && flags.greenSince <= t
+	return !flags.neutralised() && flags.racingSince <= t
 }
 
 // pitLoss is the median of some racers' measured losses, or zero.

@@ -28,8 +28,14 @@ type settings struct {
 type flags struct {
 	status frame.Opt[frame.TrackStatus]
 	focus  frame.Opt[string]
-	// greenSince is when the track last became green, if it has been anything else.
-	greenSince time.Duration
+	// racingSince is when the race was last released from a safety car or a red flag.
+	racingSince time.Duration
+}
+
+// neutralised reports whether the whole field is held back. A yellow flag is taken to be for one corner.
+func (f *flags) neutralised() bool {
+	status := f.status.Or(frame.Green)
+	return status != frame.Green && status != frame.Yellow
 }
 
 func (r *run) isRace() bool { return r.field.Rules().IsRace() }
@@ -50,9 +56,9 @@ func (r *run) takeSettings(f *frame.Frame, t time.Duration) {
 	memory.settings.Merge(&sent)
 	s.Settings, s.sentAt, s.rewound = memory.settings, f.T, false
 	was := s.flags.Now.status.Or(frame.Green)
-	now := flags{s.TrackStatus, s.Focus, s.flags.Now.greenSince}
-	if was != frame.Green && s.TrackStatus.Or(frame.Green) == frame.Green {
-		now.greenSince = t
+	now := flags{s.TrackStatus, s.Focus, s.flags.Now.racingSince}
+	if s.flags.Now.neutralised() && !now.neutralised() {
+		now.racingSince = t
 	}
 	if timeline.Update(&s.flags, t, now) && s.TrackStatus.Or(was) != was {
 		r.raise(t, state.Event{Type: state.EventTrackStatus, Status: string(s.TrackStatus.Value())})

@@ -69,7 +69,9 @@ export function followArchive(feed, onChange) {
     // These routes are never delayed, so what this page has yet to reach is held back here.
     const clock = (feed.state ?? state).race.t_ms ?? 0;
     const past = (/** @type {{t_ms?: number}} */ { t_ms = Infinity }) => t_ms <= clock;
-    onChange({ laps: new Map([...known.laps].map(([id, laps]) => [id, laps.filter(past)])), races: races.races, events: known.events.filter(past) });
+    // A lap that the game told of after a late join has a time, but no place on the clock.
+    const driven = (/** @type {Lap} */ lap) => past(lap) || (lap.t_ms === undefined && lap.ms !== undefined);
+    onChange({ laps: new Map([...known.laps].map(([id, laps]) => [id, laps.filter(driven)])), races: races.races, events: known.events.filter(past) });
   }
 
   feed.on("event", () => {
