@@ -36,25 +36,39 @@ type answer struct {
 	size int
 }
 
-func newAnswer(contentType string, text []byte) (*answer, error) {
-	a := &answer{contentType: contentType, body: text, size: len(text)}
-	if a.size <= smallAnswer {
-		return a, nil
+func newAnswer(contentType string, write func(io.Writer) error) (*answer, error) {
+	var p packer
+	err := write(&p)
+	if p.gzip != nil {
+		err = cmp.Or(err, p.gzip.Close())
 	}
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	_, err := w.Write(text)
-	err = cmp.Or(err, w.Close())
-	a.body = bytes.Clone(packed.Bytes())
-	return a, err
+	return &answer{contentType: contentType, body: bytes.Clone(p.body.Bytes()), size: p.size}, err
+}
+
+// packer gathers a body, and starts compressing it once it is no longer small.
+type packer struct {
+	body bytes.Buffer
+	size int
+	gzip *gzip.Writer
+}
+
+func (p *packer) Write(text []byte) (int, error) {
+	if p.size += len(text); p.size <= smallAnswer {
+		return p.body.Write(text)
+	}
+	if p.gzip == nil {
+		start := p.body.String()
+		p.body.Reset()
+		p.gzip = gzip.NewWriter(&p.body)
+		if _, err := io.WriteString(p.gzip, start); err != nil {
+			return 0, err
+		}
+	}
+	return p.gzip.Write(text)
 }
 
 func jsonAnswer(v any) (*answer, error) {
-	text, err := state.Marshal(v)
-	if err != nil {
-		return nil, err
-	}
-	return newAnswer("application/json", append(text, '\n'))
+	return newAnswer("application/json", func(w io.Writer) error { return state.WriteJSON(w, v) })
 }
 
 // refusal is an error with the status that fits it.

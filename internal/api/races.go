@@ -1,11 +1,11 @@
 package api
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"mime"
 	"net/http"
@@ -55,11 +55,7 @@ func writeResults(results *state.Results, format string) (*answer, error) {
 	case "table":
 		contentType, extension = "text/plain; charset=utf-8", "txt"
 	}
-	var text bytes.Buffer
-	if err := results.Write(&text, format); err != nil {
-		return nil, err
-	}
-	ans, err := newAnswer(contentType, text.Bytes())
+	ans, err := newAnswer(contentType, func(w io.Writer) error { return results.Write(w, format) })
 	ans.disposition = mime.FormatMediaType(disposition, map[string]string{"filename": downloadName(results.Race) + "." + extension})
 	return ans, err
 }

@@ -4,8 +4,17 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/racefeedd/racefeedd/internal/limits"
+)
+
+// After building an answer, a queue rests for restFactor times as long as that
+// took beyond quickBuild, up to longestRest.
+const (
+	quickBuild  = 10 * time.Millisecond
+	restFactor  = 4
+	longestRest = 500 * time.Millisecond
 )
 
 // queue builds the answers of one route, one at a time, and shares each among
@@ -60,15 +69,19 @@ func (q *queue[T]) ask(ctx context.Context, subject any, fetch func(context.Cont
 }
 
 func (q *queue[T]) do(subject any, j *job[T], fetch func(context.Context) (T, error)) {
-	defer close(j.done)
+	q.turn.Lock()
+	began := time.Now()
+	defer func() {
+		// Resting gathers more requests for the next answer, and leaves the feeds most of the processor.
+		time.AfterFunc(min(restFactor*(time.Since(began)-quickBuild), longestRest), q.turn.Unlock)
+		close(j.done)
+	}()
 	// This is no request's goroutine, so net/http would not catch a panic in it.
 	defer func() {
 		if cause := recover(); cause != nil {
 			j.err = refuse(http.StatusInternalServerError, "a bug in racefeedd: %v", cause)
 		}
 	}()
-	q.turn.Lock()
-	defer q.turn.Unlock()
 	q.mu.Lock()
 	if q.waiting[subject] == j {
 		delete(q.waiting, subject)

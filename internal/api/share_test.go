@@ -3,11 +3,13 @@ package api
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
+	"testing/iotest"
 	"testing/synctest"
 	"time"
 
@@ -57,6 +59,13 @@ func TestABugInOneAnswerDoesNotStopTheDaemon(t *testing.T) {
 	assert.EqualError(t, err, "a bug in racefeedd: oops")
 }
 
+func inPieces(text string) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.Copy(w, iotest.OneByteReader(strings.NewReader(text)))
+		return err
+	}
+}
+
 // stalled is a client that reads nothing, until its deadline is brought forward.
 type stalled struct {
 	*httptest.ResponseRecorder
@@ -76,7 +85,7 @@ func (s stalled) SetWriteDeadline(time.Time) error {
 func TestTheSlowestReadersAreCutOffAtTheLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var rs readers
-		large, err := newAnswer("text/plain", []byte(strings.Repeat("x", 2*smallAnswer)))
+		large, err := newAnswer("text/plain", inPieces(strings.Repeat("x", 2*smallAnswer)))
 		require.NoError(t, err)
 		const room = limits.AnswerBytes/readerBytes - 1
 		var clients []stalled
@@ -102,7 +111,7 @@ func TestTheSlowestReadersAreCutOffAtTheLimit(t *testing.T) {
 
 func TestGzipIsSentOnlyToThoseWhoTakeIt(t *testing.T) {
 	text := strings.Repeat("lap ", smallAnswer)
-	large, err := newAnswer("text/plain", []byte(text))
+	large, err := newAnswer("text/plain", inPieces(text))
 	require.NoError(t, err)
 	for header, gzipped := range map[string]bool{"": false, "br": false, "gzip;q=0": false, "deflate, GZIP": true, "gzip; q=0.5": true} {
 		w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil)

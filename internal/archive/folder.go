@@ -91,12 +91,14 @@ func (a *Archive) Watch() {
 	a.working.Go(func() {
 		ticker := time.NewTicker(lookEvery)
 		defer ticker.Stop()
-		for f := (&folder{Archive: a}); a.ctx.Err() == nil; {
-			// The writer reports trouble with the database, and the next look tries again.
-			_ = f.look(a.ctx)
+		// The first look waits too, so that a large folder does not slow the daemon's start.
+		for f := (&folder{Archive: a}); ; {
 			select {
 			case <-ticker.C:
+				// The writer reports trouble with the database, and the next look tries again.
+				_ = f.look(a.ctx)
 			case <-a.ctx.Done():
+				return
 			}
 		}
 	})

@@ -31,7 +31,17 @@ func (a *Archive) write() {
 	retry := time.NewTicker(retryEvery)
 	defer retry.Stop()
 	var checked *database
-	for last := false; ; {
+	for last := false; !last; {
+		select {
+		case <-a.wake:
+		case <-retry.C:
+		case <-a.ctx.Done():
+			last = true
+		}
+		entries, files := a.pending()
+		if last && len(entries)+len(files) == 0 {
+			return
+		}
 		db, _ := a.database()
 		if db == nil {
 			db = a.reopen()
@@ -43,22 +53,13 @@ func (a *Archive) write() {
 				checked = db
 			}
 		}
-		entries, files := a.pending()
 		if db != nil {
 			if err == nil {
 				err = a.store(db, entries, files)
 			}
 			a.report(db, db.explain(err))
 		}
-		if a.settle(); last {
-			return
-		}
-		select {
-		case <-a.wake:
-		case <-retry.C:
-		case <-a.ctx.Done():
-			last = true
-		}
+		a.settle()
 	}
 }
 

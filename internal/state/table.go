@@ -92,15 +92,6 @@ func (r *Results) Write(w io.Writer, format string) error {
 	return WriteJSON(w, r)
 }
 
-// WriteJSON writes a value as one line.
-func WriteJSON(w io.Writer, v any) error {
-	text, err := Marshal(v)
-	if err == nil {
-		_, err = w.Write(append(text, '\n'))
-	}
-	return err
-}
-
 // outcome is a race's phase, unless it was abandoned.
 func (r *Race) outcome() string {
 	if r.Abandoned {

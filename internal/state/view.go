@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
+	"io"
 	"strconv"
 	"strings"
 )
@@ -49,10 +50,15 @@ func (m *Message) Encode(view View) ([]byte, error) {
 // make names harder to read in a terminal.
 func Marshal(v any) ([]byte, error) {
 	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(v)
+	err := WriteJSON(&out, v)
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
+
+// WriteJSON writes what Marshal returns, and a newline.
+func WriteJSON(w io.Writer, v any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
 }
 
 // Epoch names one unbroken run of a feed's ticks and event numbers. Base tells
