@@ -2,8 +2,10 @@ package race
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/forecast"
@@ -22,6 +24,8 @@ type outlook struct {
 	*table
 	// losses has each row's pit loss, or zero.
 	losses []time.Duration
+	// stopping marks the rows that may still owe part of a stop, or are out of the race.
+	stopping []bool
 }
 
 // fillForecasts adds the forecasts to the rows of a table.
@@ -29,7 +33,10 @@ func (r *run) fillForecasts(t *table, rows []state.Row) {
 	if !r.isRace() || !r.start.started {
 		return
 	}
-	o := outlook{r, t, r.lossesOf(t)}
+	o := outlook{r, t, r.lossesOf(t), make([]bool, len(t.rows))}
+	for i, st := range t.rows {
+		o.stopping[i] = st.Status != frame.Racing || st.Stale || r.byID[st.ID].visit.Now.measuring
+	}
 	for i, st := range t.rows {
 		if st.Status != frame.Racing || st.Stale || st.Facts().InPit {
 			continue
@@ -74,22 +81,7 @@ func (o *outlook) rejoin(i int) *state.Rejoin {
 		then, _ := o.field.TimeAt(other.Racer, here.Dist)
 		ahead = forecast.Neighbour{ID: other.ID, Behind: -gap, Known: true, Owes: o.owes(o.byID[other.ID], laps.Point{At: then, Dist: here.Dist}, o.losses[i-1])}
 	}
-	window, ok := forecast.Rejoin(loss, ahead, func(yield func(forecast.Neighbour) bool) {
-		for j := i + 1; j < len(o.rows); j++ {
-			other := o.rows[j]
-			if other.Status != frame.Racing || other.Stale {
-				continue
-			}
-			n := forecast.Neighbour{ID: other.ID, Classmate: o.inClass[j].leader == o.inClass[i].leader}
-			there, _ := o.field.Here(other)
-			if n.Behind, n.Known = o.field.Between(other, st); n.Known {
-				n.Owes = o.owes(o.byID[other.ID], there, o.losses[j])
-			}
-			if !yield(n) {
-				return
-			}
-		}
-	})
+	window, ok := forecast.Rejoin(loss, ahead, o.followers(i, loss))
 	if !ok {
 		return nil
 	}
@@ -104,6 +96,35 @@ func (o *outlook) rejoin(i int) *state.Rejoin {
 		rejoin.MarginMs = new(state.Ms(window.Behind.Gap))
 	}
 	return rejoin
+}
+
+// followers yields the racers behind one, in order. A gap costs a search of its
+// history, so those that get past in any case are left without one.
+func (o *outlook) followers(i int, loss time.Duration) iter.Seq[forecast.Neighbour] {
+	return func(yield func(forecast.Neighbour) bool) {
+		st, rest := o.rows[i], o.rows[i+1:]
+		within := sort.Search(len(rest), func(n int) bool {
+			gap, known := o.field.Between(rest[n], st)
+			return !known || gap >= loss
+		})
+		for n, other := range rest {
+			if other.Status != frame.Racing || other.Stale {
+				continue
+			}
+			j := i + 1 + n
+			next := forecast.Neighbour{ID: other.ID, Classmate: o.inClass[j].leader == o.inClass[i].leader}
+			if n+1 >= within || o.stopping[j] || o.stopping[j+1] {
+				next.Behind, next.Known = o.field.Between(other, st)
+			}
+			if next.Known && o.stopping[j] {
+				there, _ := o.field.Here(other)
+				next.Owes = o.owes(o.byID[other.ID], there, o.losses[j])
+			}
+			if !yield(next) {
+				return
+			}
+		}
+	}
 }
 
 // clearSince reports whether a racer has kept out of the pit lane since an instant.
