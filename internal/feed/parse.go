@@ -27,7 +27,7 @@ func (in *Input) Refuse(why *frame.Problem) { in.Refused, in.Problems = true, ap
 
 // Size is about how many bytes the input holds on to.
 func (in *Input) Size() int {
-	const perFrameOrSample = 640
+	const perFrameOrSample = 1024
 	size := perFrameOrSample + len(in.Data)
 	if in.frame != nil {
 		size += perFrameOrSample * len(in.frame.Samples)
