@@ -39,7 +39,7 @@ func connect(path string) (*sql.DB, error) {
 	// The journal is SQLite's usual one and not a write-ahead log, so that the one
 	// file is always the whole archive, and may lie on a network drive.
 	address := url.URL{Scheme: "file", Opaque: ":memory:", RawQuery: url.Values{
-		"_pragma": {fmt.Sprintf("busy_timeout(%d)", limits.ArchiveWait.Milliseconds()), "foreign_keys(1)"}, "_txlock": {"immediate"},
+		"_pragma": {fmt.Sprintf("busy_timeout(%d)", limits.ArchiveWait.Milliseconds()), "foreign_keys(1)", "temp_store(memory)"}, "_txlock": {"immediate"},
 	}.Encode()}
 	if path != "" {
 		absolute, err := filepath.Abs(path)
