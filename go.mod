@@ -22,10 +22,7 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require (
-	github.com/huandu/go-clone v1.7.3
-	modernc.org/sqlite v1.63.0
-)
+require modernc.org/sqlite v1.63.0
 
 require (
 	github.com/dustin/go-humanize v1.1.0 // indirect

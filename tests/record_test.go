@@ -112,8 +112,9 @@ func TestAFailingDiskIsReportedAndTheFeedGoesOn(t *testing.T) {
 	require.NoError(t, os.RemoveAll(dir))
 	require.NoError(t, os.WriteFile(dir, nil, 0o600))
 	d.Send(duel(0))
-	status := harness.Await(d, "/v1/ingest", func(s state.Ingest) bool { return len(s.Warnings) > 0 })
+	status := harness.Await(d, "/v1/ingest", func(s state.Ingest) bool { return len(s.Warnings) > 1 })
 	assert.Contains(t, status.Warnings[0], "is not being recorded")
+	assert.Contains(t, status.Warnings[1], "races.db cannot be used")
 	d.Send(duel(1000))
 	assert.Len(t, d.StateAt(1000).Standings, 2)
 }

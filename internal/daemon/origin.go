@@ -85,9 +85,6 @@ func (o *origin) Ingest() state.Ingest {
 	if o.live == nil {
 		return status
 	}
-	if warning := o.archive.Warning(); warning != "" {
-		status.Warnings = append(status.Warnings, warning)
-	}
 	status.Connections = o.calls.Status(ingest.Now())
 	for _, c := range status.Connections {
 		if c.Problem != "" {
@@ -101,5 +98,8 @@ func (o *origin) Ingest() state.Ingest {
 		}
 	}
 	status.Warnings = append(status.Warnings, o.live.Warnings(ingest.Now())...)
+	if warning := o.archive.Warning(); warning != "" {
+		status.Warnings = append(status.Warnings, warning)
+	}
 	return status
 }

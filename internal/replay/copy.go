@@ -4,9 +4,7 @@ import (
 	"net/netip"
 	"reflect"
 	"slices"
-	"unsafe"
-
-	"github.com/huandu/go-clone"
+	"time"
 )
 
 // tables names the types of pointer that lead to a package's own constant data,
@@ -26,54 +24,120 @@ var tables = []string{"*f1.layout"}
 //   - a pointer to a package's variable, unless its type is in tables.
 func (s *session) copy() (*session, int64) { return deepCopy(s) }
 
+// deepCopy is our own because it moves a slice of plain structs in one piece. A
+// long race is mostly such slices, and general libraries copy them field by field.
 func deepCopy[T any](v *T) (*T, int64) {
-	m := meter{met: map[reflect.Type]bool{}, elements: map[reflect.Type]bool{}}
-	m.allocator = clone.NewAllocator(nil, &clone.AllocatorMethods{New: m.new, MakeSlice: m.makeSlice, MakeMap: m.makeMap})
-	// An address tells its family by comparing a pointer with one of package netip's.
-	m.allocator.MarkAsScalar(reflect.TypeFor[netip.Addr]())
-	return clone.MakeCloner(m.allocator).CloneSlowly(v).(*T), m.bytes
+	c := copier{copies: map[original]reflect.Value{}, shapes: map[reflect.Type]shape{}}
+	c.detach(reflect.ValueOf(&v).Elem())
+	return v, c.bytes
 }
 
-// meter allocates for a copy, and adds up what the copy will hold on to.
-// Texts are left out, since copies share them.
-type meter struct {
-	allocator *clone.Allocator
-	bytes     int64
-	// met are the types that have been looked through for tables.
-	met map[reflect.Type]bool
-	// elements are the types that slices have been made of. The library builds
-	// each element in a value of its own, which it then drops.
-	elements map[reflect.Type]bool
+type copier struct {
+	// copies has each pointer and map that has been met.
+	copies map[original]reflect.Value
+	shapes map[reflect.Type]shape
+	// bytes leaves out texts, since copies share them.
+	bytes int64
 }
 
-func (m *meter) new(_ unsafe.Pointer, t reflect.Type) reflect.Value {
-	// A struct is allocated before its fields are copied, so this is in time for them.
-	if t.Kind() == reflect.Struct && !m.met[t] {
-		m.met[t] = true
-		for field := range t.Fields() {
-			if slices.Contains(tables, field.Type.String()) {
-				m.allocator.MarkAsOpaquePointer(field.Type)
+type original struct {
+	address uintptr
+	of      reflect.Type
+}
+
+// shape says whether a type leads to memory that must be copied, and in a struct by which fields.
+type shape struct {
+	leads  bool
+	fields []int
+}
+
+func (c *copier) shapeOf(t reflect.Type) shape {
+	s, known := c.shapes[t]
+	if known {
+		return s
+	}
+	switch t.Kind() {
+	case reflect.Pointer:
+		s.leads = !slices.Contains(tables, t.String())
+	case reflect.Slice, reflect.Map, reflect.Interface:
+		s.leads = true
+	case reflect.Array:
+		s.leads = c.shapeOf(t.Elem()).leads
+	case reflect.Struct:
+		// These two point to constants of their own packages.
+		if t == reflect.TypeFor[time.Time]() || t == reflect.TypeFor[netip.Addr]() {
+			break
+		}
+		for i := range t.NumField() {
+			if c.shapeOf(t.Field(i).Type).leads {
+				s.leads, s.fields = true, append(s.fields, i)
 			}
 		}
 	}
-	if !m.elements[t] {
-		m.bytes += int64(t.Size())
-	}
-	return reflect.New(t)
+	c.shapes[t] = s
+	return s
 }
 
-func (m *meter) makeSlice(_ unsafe.Pointer, t reflect.Type, length, capacity int) reflect.Value {
-	// Room to grow is wasted on a checkpoint, but the library counts on it for plain numbers.
-	if !clone.IsScalar(t.Elem().Kind()) {
-		capacity = length
+// detach replaces all that a settable value leads to with copies.
+func (c *copier) detach(v reflect.Value) {
+	s := c.shapeOf(v.Type())
+	switch kind := v.Kind(); {
+	case !s.leads:
+	case kind == reflect.Struct:
+		for _, i := range s.fields {
+			// This makes an unexported field settable.
+			field := v.Field(i)
+			c.detach(reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem())
+		}
+	case kind == reflect.Array:
+		c.detachElements(v)
+	case v.IsNil():
+	case kind == reflect.Interface:
+		v.Set(c.copyOf(v.Elem()))
+	case kind == reflect.Slice:
+		copied := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
+		c.bytes += int64(reflect.Copy(copied, v)) * int64(v.Type().Elem().Size())
+		c.detachElements(copied)
+		v.Set(copied)
+	default:
+		v.Set(c.shared(v))
 	}
-	m.elements[t.Elem()] = true
-	m.bytes += int64(capacity) * int64(t.Elem().Size())
-	return reflect.MakeSlice(t, length, capacity)
 }
 
-func (m *meter) makeMap(_ unsafe.Pointer, t reflect.Type, n int) reflect.Value {
+func (c *copier) detachElements(v reflect.Value) {
+	if c.shapeOf(v.Type().Elem()).leads {
+		for i := range v.Len() {
+			c.detach(v.Index(i))
+		}
+	}
+}
+
+func (c *copier) copyOf(v reflect.Value) reflect.Value {
+	copied := reflect.New(v.Type()).Elem()
+	copied.Set(v)
+	c.detach(copied)
+	return copied
+}
+
+// shared returns the one copy of a pointer or a map.
+func (c *copier) shared(v reflect.Value) reflect.Value {
+	t := v.Type()
+	key := original{v.Pointer(), t}
+	if copied, met := c.copies[key]; met {
+		return copied
+	}
+	if t.Kind() == reflect.Pointer {
+		copied := reflect.New(t.Elem())
+		c.copies[key], c.bytes = copied, c.bytes+int64(t.Elem().Size())
+		copied.Elem().Set(v.Elem())
+		c.detach(copied.Elem())
+		return copied
+	}
+	copied := reflect.MakeMapWithSize(t, v.Len())
 	// A map's table may be half empty.
-	m.bytes += 2 * int64(n) * int64(t.Key().Size()+t.Elem().Size())
-	return reflect.MakeMapWithSize(t, n)
+	c.copies[key], c.bytes = copied, c.bytes+2*int64(v.Len())*int64(t.Key().Size()+t.Elem().Size())
+	for k, value := range v.Seq2() {
+		copied.SetMapIndex(c.copyOf(k), c.copyOf(value))
+	}
+	return copied
 }
