@@ -137,8 +137,10 @@ func (a *API) list(ctx context.Context, q archive.Query) (raceList, error) {
 		q.Feed = a.feedMeant(ctx, named, true)
 		names = append(names, q.Feed)
 		// A recording that was copied in has a high number and an early start.
-		if before, err := a.cfg.Archive.Find(ctx, q.Feed, q.BeforeRun); err == nil && q.BeforeRun > 0 {
-			q.BeforeRun, q.BeforeTime = 0, before.Started
+		if q.BeforeRun > 0 {
+			if before, err := a.cfg.Archive.Find(ctx, q.Feed, q.BeforeRun); err == nil {
+				q.BeforeRun, q.BeforeTime = 0, before.Started
+			}
 		}
 	}
 	var present []archive.Listed

@@ -45,7 +45,7 @@ func Parts(path string) []string {
 	files := []string{path}
 	for strings.HasSuffix(path, extension) {
 		next := partPath(path, extension, len(files)+1)
-		if info, err := os.Stat(next); err != nil || !info.Mode().IsRegular() {
+		if !isRegular(next) {
 			break
 		}
 		files = append(files, next)
@@ -82,9 +82,14 @@ func BeingWritten(path string) bool {
 
 // openRegular returns nil unless it could open a plain file. Opening a pipe would wait for a writer.
 func openRegular(path string) *os.File {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if !isRegular(path) {
 		return nil
 	}
 	f, _ := os.Open(path)
 	return f
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }

@@ -182,7 +182,7 @@ func parts(path string) []string {
 	files := []string{path}
 	for _, n := splitPart(path, extension); n > 1; n-- {
 		earlier := partPath(path, extension, n-1)
-		if info, err := os.Stat(earlier); err != nil || !info.Mode().IsRegular() {
+		if !isRegular(earlier) {
 			break
 		}
 		files = append(files, earlier)

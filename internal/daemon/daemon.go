@@ -117,6 +117,9 @@ func Run(ctx context.Context, cfg Config, source Source) error {
 	return d.serve(ctx, server, source)
 }
 
+// followed is the feed of viewers who name none.
+func (d *daemon) followed() string { return d.hub.Resolve("", ingest.Now()) }
+
 // publish hands a tick to this daemon's viewers and to its edges.
 func (d *daemon) publish(m *state.Message) { d.publishAt(m, ingest.Now()) }
 
@@ -125,7 +128,7 @@ func (d *daemon) publishAt(m *state.Message, at time.Time) {
 	if err != nil {
 		d.Log.Error("a state could not be encoded", zap.String("feed", m.Feed), zap.Error(err))
 	} else if d.relay != nil {
-		d.relay.Publish(m, full, func() string { return d.hub.Resolve("", ingest.Now()) })
+		d.relay.Publish(m, full, d.followed)
 	}
 }
 

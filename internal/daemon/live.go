@@ -60,7 +60,7 @@ func (l *Live) open(_ context.Context, d *daemon) error {
 		Epoch: d.epoch, RecordDir: l.RecordDir, Archive: o.archive, Roster: func() race.Rename { return o.roster.Current().Apply },
 		Publish: d.publishAt, Retire: d.hub.Retire,
 		Ticked: d.metrics.ObserveTick, Note: o.monitor.Note, Log: d.Log,
-		PitLoss: l.PitLoss, MaxDelay: d.MaxDelay, Follow: d.hub.Follow, Followed: func() string { return d.hub.Resolve("", ingest.Now()) },
+		PitLoss: l.PitLoss, MaxDelay: d.MaxDelay, Follow: d.hub.Follow, Followed: d.followed,
 		// A tick that the hub cannot take only leaves a gap for delayed viewers.
 		Backfill: func(m *state.Message, at time.Time) { _ = d.hub.Backfill(m, at) },
 	})

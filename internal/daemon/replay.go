@@ -48,7 +48,7 @@ func (r *Replay) open(ctx context.Context, d *daemon) error {
 	r.Unspooled = func(err error) {
 		d.Log.Warn("the temporary copy of the recording is incomplete, so seeks beyond it read the file from its start", zap.Error(err))
 	}
-	r.Followed = func() string { return d.hub.Resolve("", ingest.Now()) }
+	r.Followed = d.followed
 	if r.player, err = replay.NewPlayer(ctx, r.PlayerConfig); err != nil {
 		return fmt.Errorf("%s: %w", r.Path, err)
 	}
