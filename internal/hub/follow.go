@@ -35,6 +35,10 @@ func (h *Hub[S]) startGrace(now time.Time) {
 // published, if it is that feed's turn.
 func (h *Hub[S]) considerFollowing(name string, now time.Time) {
 	h.startGrace(now)
+	// Feeds publish at once, so this tick may be stamped just before the last change of feed.
+	if n := len(h.follows); n > 0 && now.Before(h.follows[n-1].from) {
+		now = h.follows[n-1].from
+	}
 	followed := h.feeds[h.followed(now)]
 	if !now.Before(h.heldUntil) && feed.TakesOver(h.feeds[name].live(), followed != nil, followed.live()) {
 		h.follow(name, now)
