@@ -84,6 +84,8 @@ type Race struct {
 	Unordered bool `json:"unordered,omitempty"`
 	// Replay says that the race is being played from a recording.
 	Replay bool `json:"replay,omitempty"`
+	// Void says that the stewards have ruled that the race counts for nothing.
+	Void bool `json:"void,omitempty"`
 	// StartedAt and Abandoned are in results, laps and lists of races, and not in the state.
 	StartedAt time.Time `json:"started_at,omitzero"`
 	Abandoned bool      `json:"abandoned,omitempty"`
@@ -117,9 +119,11 @@ type Identity struct {
 	Class  string `json:"class,omitempty"`
 	Tyre   string `json:"tyre,omitempty"`
 	Driver string `json:"driver,omitempty"`
-	// Surname and Logo come from the roster only. Logo is a file under --overlays.
+	// The rest come from the roster only. Logo and Photo are files under --overlays, and Country is ISO 3166-1 alpha-2.
 	Surname string `json:"surname,omitempty"`
 	Logo    string `json:"logo,omitempty"`
+	Photo   string `json:"photo,omitempty"`
+	Country string `json:"country,omitempty"`
 }
 
 // Row is one racer's line of the standings.

@@ -155,6 +155,8 @@ export interface Race {
   started_at?: string;
   /** In results, laps and lists of races only: it ended with no finisher. */
   abandoned?: boolean;
+  /** The stewards have ruled that the race counts for nothing. */
+  void?: boolean;
 }
 
 export interface Weather {
@@ -187,6 +189,10 @@ export interface Identity {
   surname?: string;
   /** An image under the daemon's `/custom/`, from the roster. */
   logo?: string;
+  /** The driver's picture under `/custom/`, from the roster. */
+  photo?: string;
+  /** ISO 3166-1 alpha-2, in capitals, from the roster. */
+  country?: string;
 }
 
 export interface Row extends Identity, Detail {
@@ -220,8 +226,18 @@ export interface Row extends Identity, Detail {
 
 export interface Ruling {
   n: number;
+  /** The racer. It is empty for `declare`, `void` and `rename`, which are about the whole race. */
   id: string;
-  kind: "time" | "places" | "disqualify" | "note";
+  kind: "time" | "places" | "disqualify" | "note" | "identify" | "status" | "strike" | "declare" | "void" | "rename";
+  /** What `identify` says of the racer. `name` is also the race's new name, in `rename`. */
+  name?: string;
+  team?: string;
+  class?: string;
+  number?: string;
+  /** How the racer is classified. */
+  status?: "finished" | "retired";
+  /** The lap that is struck out, or at which the result is declared. */
+  lap?: number;
   /** Added to the finish time. Negative gives time back. */
   ms?: number;
   /** Places lost. Negative gives places back. */

@@ -152,8 +152,8 @@ func (c *checker) preflight(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Access-Control-Allow-Origin", site)
-	w.Header().Set("Access-Control-Allow-Methods", "GET, POST, PATCH, DELETE")
-	w.Header().Set("Access-Control-Allow-Headers", "Authorization, Content-Type")
+	w.Header().Set("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE")
+	w.Header().Set("Access-Control-Allow-Headers", "Authorization, Content-Type, If-Match, If-None-Match")
 	w.Header().Set("Access-Control-Allow-Private-Network", "true")
 	w.WriteHeader(http.StatusNoContent)
 }

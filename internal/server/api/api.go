@@ -62,6 +62,11 @@ type Config struct {
 	CheckFile func(name string) error
 	// Graphics returns the graphics that there are now.
 	Graphics func() manifest.Catalogue
+	// These are the parts of the league's desk. Each is nil on an edge.
+	Games    Games
+	Drivers  Drivers
+	Pictures Pictures
+	Reviews  Reviews
 
 	Metrics http.Handler
 	Access  Access
@@ -136,6 +141,13 @@ func New(cfg Config) *API {
 		r.With(a.replayOnly).Post("/v1/replay", a.replayControl)
 		r.Get("/v1/control", a.control)
 	})
+	operator := r.With(withDeadline, a.notOnEdge, a.access.checkOperator)
+	a.gameRoutes(operator)
+	a.driverRoutes(operator)
+	a.pictureRoutes(operator)
+	a.importRoutes(operator)
+	a.reviewRoutes(operator)
+	a.gridRoutes(r.With(a.access.checkViewer, withDeadline, a.fromOrigin))
 	// A browser's address bar sends GET, and so does a button that was left as it came.
 	r.Get("/v1/show/{graphic}/{action}", a.wrongMethod)
 	a.Handler = r

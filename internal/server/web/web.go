@@ -153,7 +153,7 @@ func (f file) serve(w http.ResponseWriter, r *http.Request) {
 	header.Set("Content-Type", "text/plain; charset=utf-8")
 	setContentType(w, f.name)
 	switch {
-	case r.URL.Path == "/", r.URL.Path == "/control":
+	case path.Ext(f.name) == ".html" && !mayBeFramed(r.URL.Path):
 		// These have controls, which another site must not trick anyone into pressing.
 		header.Set("Content-Security-Policy", policy+"; frame-ancestors 'self'")
 	case path.Ext(f.name) == ".html":
@@ -163,6 +163,11 @@ func (f file) serve(w http.ResponseWriter, r *http.Request) {
 		header.Set("Access-Control-Allow-Origin", "*")
 	}
 	http.ServeContent(w, r, f.name, time.Time{}, bytes.NewReader(f.body))
+}
+
+// mayBeFramed reports whether a page only shows things, so that a league's own site may embed it.
+func mayBeFramed(route string) bool {
+	return route == "/timing" || route == "/season" || strings.HasPrefix(route, overlayPrefix)
 }
 
 func setContentType(w http.ResponseWriter, name string) {

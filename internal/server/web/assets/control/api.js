@@ -1,7 +1,7 @@
 // Changes to the show.
 
 import { call } from "../lib/key.js";
-import { toast } from "./toast.js";
+import { toast } from "../ui/toast.js";
 
 /** @type {Promise<unknown>} */
 let lastChange = Promise.resolve();

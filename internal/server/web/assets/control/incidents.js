@@ -8,7 +8,7 @@ import { penaltyText } from "../lib/rulings.js";
 import { isolate } from "../lib/words.js";
 import { usePoll } from "../ui/hooks.js";
 import { html, useMemo, useRef, useState } from "../ui/preact.js";
-import { toast } from "./toast.js";
+import { toast } from "../ui/toast.js";
 
 const TYPES = ["collision", "spin", "warning", "penalty"];
 /** How many are listed at first, and how many more at each request. */

@@ -7,15 +7,17 @@ import { takeKeyFromAddress } from "../lib/key.js";
 import { Lock, useAccess } from "../ui/access.js";
 import { useCatalogue } from "../ui/catalogue.js";
 import { NotKept, TextList } from "../ui/layout.js";
+import { Pages } from "../ui/operator.js";
 import { html, render, useLayoutEffect, useMemo, useState } from "../ui/preact.js";
+import { Toast } from "../ui/toast.js";
 import { Desk } from "./desk.js";
 import { Header } from "./header.js";
 import { OnAir } from "./on-air.js";
 import { useRaces } from "./races.js";
 import { Roster } from "./roster.js";
 import { RunningOrder } from "./running-order.js";
+import { Season } from "./season.js";
 import { Settings } from "./settings.js";
-import { Toast } from "./toast.js";
 
 /**
  * The latest state, with no delay, and whether the connection has since been lost.
@@ -44,7 +46,7 @@ function Room({ state, access: { open, daemon } }) {
   return html`
     <main id="room" class="room" hidden=${!open}>
       <div class="column">${showColumn}</div>
-      <div class="column">${state && html`<${RunningOrder} state=${state} />`}${daemon?.roster && html`<${Roster} ...${daemon.roster} />`}</div>
+      <div class="column">${state && html`<${RunningOrder} state=${state} /><${Season} state=${state} />`}${daemon?.roster && html`<${Roster} ...${daemon.roster} />`}</div>
       <${Desk} state=${state} races=${races} replay=${daemon?.replay} />
     </main>`;
 }
@@ -56,6 +58,7 @@ function ControlRoom() {
   return html`
     <div class=${lost ? "offline" : ""}>
       <${Header} state=${state} open=${access.open} replaying=${access.daemon?.replay} unreachable=${lost || (access.unreachable && !state)} />
+      ${access.open && html`<${Pages} />`}
       <${Lock} title="The control room needs its key" access=${access} recheck=${recheck} />
       <${Toast} />
       <${NotKept} ...${access.daemon} />

@@ -31,21 +31,20 @@ export function address(route, query = {}) {
 export const delayedAddress = (route, query) => address(route, { ...query, delay: pageOptions().delay });
 
 /**
- * Sends and receives JSON. It never throws: `status` is 0 if the daemon did not answer.
+ * Sends JSON, or a Blob as it is, and receives JSON. It never throws: `status` is 0 if the daemon did not answer.
  * @param {string} method
  * @param {string} url
  * @param {object} [body]
  * @param {Record<string, string>} [headers]
- * @returns {Promise<{status: number, data?: any, error?: string, timedOut?: boolean}>}
+ * @returns {Promise<{status: number, data?: any, etag?: string, error?: string, timedOut?: boolean}>}
  */
 export async function request(method, url, body, headers) {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   try {
-    const response = await fetch(url, {
-      method, body: JSON.stringify(body), headers: { ...(body && { "Content-Type": "application/json" }), ...headers }, signal,
-    });
+    const sent = body instanceof Blob || !body ? body : new Blob([JSON.stringify(body)], { type: "application/json" });
+    const response = await fetch(url, { method, body: sent, headers, signal });
     const data = response.status === 204 ? {} : await response.json();
-    return response.ok ? { status: response.status, data } : { status: response.status, error: data.error };
+    return response.ok ? { status: response.status, data, etag: response.headers.get("ETag") ?? undefined } : { status: response.status, error: data.error };
   } catch {
     return { status: 0, error: "racefeedd is not answering", timedOut: signal.aborted };
   }

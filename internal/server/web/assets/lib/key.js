@@ -8,7 +8,7 @@ let accepted = "";
 /** A key that has yet to be tried. It replaces the remembered one only if it is right, since a link may be old. */
 let offered = "";
 
-const controlKey = () => recall("control-key") || accepted;
+export const controlKey = () => recall("control-key") || accepted;
 
 /** @param {string} text A key, or the link that has one. */
 export function offerKey(text) {
@@ -25,11 +25,18 @@ export function takeKeyFromAddress() {
   return !!offered;
 }
 
-/** @type {(method: string, route: string, query?: import("./daemon.js").Query, body?: object, key?: string) => ReturnType<typeof request>} */
-export function call(method, route, query, body, key = controlKey()) {
+/**
+ * A request with the control key.
+ * @param {string} method
+ * @param {string} route
+ * @param {import("./daemon.js").Query} [query]
+ * @param {object} [body]
+ * @param {{key?: string, headers?: Record<string, string>}} [options]
+ */
+export function call(method, route, query, body, { key = controlKey(), headers } = {}) {
   // A header keeps the key out of a proxy's log, but can only hold ASCII.
   const inHeader = /^[!-~]+$/.test(key);
-  return request(method, address(route, { ...query, key: inHeader ? undefined : key }), body, inHeader ? { Authorization: `Bearer ${key}` } : {});
+  return request(method, address(route, { ...query, key: inHeader ? undefined : key }), body, { ...headers, ...(inHeader && { Authorization: `Bearer ${key}` }) });
 }
 
 /**
@@ -39,7 +46,7 @@ export function call(method, route, query, body, key = controlKey()) {
 export async function tryKey() {
   const key = offered;
   if (key) {
-    const answer = await call("GET", "v1/control", {}, undefined, key);
+    const answer = await call("GET", "v1/control", {}, undefined, { key });
     if (answer.status && offered === key) offered = "";
     if (answer.data) remember("control-key", (accepted = key));
     if (answer.data || !answer.status || !controlKey()) return { ...answer, hadKey: true };

@@ -1,7 +1,7 @@
 // The message at the foot of the page that says why something was not done.
 
-import { useBriefMessage } from "../ui/hooks.js";
-import { html } from "../ui/preact.js";
+import { useBriefMessage } from "./hooks.js";
+import { html } from "./preact.js";
 
 const SHOWN_MS = 8000;
 

@@ -1,0 +1,3 @@
+// The season that the present race counts for.
+
+export const Season = () => undefined;
