@@ -67,3 +67,24 @@ func TestOtherColumnsStayPrivate(t *testing.T) {
 	assert.Contains(t, r.Warning(), "Windows-1252")
 	assert.NotContains(t, strings.ToLower(fmt.Sprint(unused, r.Warning(), r.Ignored())), "secret")
 }
+
+func TestACountryComesOutAsItsTwoLetterCode(t *testing.T) {
+	for cell, want := range map[string]string{
+		"se": "SE", "SWE": "SE", "Sweden": "SE", "🇸🇪": "SE", "UK": "GB", "U.K.": "GB", "Scotland": "GB", "united kingdom": "GB",
+		"USA": "US", "GER": "DE", "DEU": "DE", "NA": "NA", "Türkiye": "TR", "Cote d'Ivoire": "CI", "Trinidad and Tobago": "TT", "n/a": "",
+	} {
+		r := parsed(t, "id,Country,Photo\na,"+cell+`,faces\a.jpg`)
+		assert.Equal(t, state.Identity{ID: "a", Country: want, Photo: "faces/a.jpg"}, applied(r, state.Identity{ID: "a"}), cell)
+		assert.Empty(t, r.Warning())
+	}
+}
+
+func TestAPhotoOrCountryThatIsNotUnderstoodIsLeftOutWithAWarning(t *testing.T) {
+	for _, cell := range []string{"yes", "752", "ZZ", "ZZZ", "EU", "Narnia", "https://example.com/a.png"} {
+		r := parsed(t, "id,name,photo,country,Country\na,Ada,"+cell+","+cell+",x")
+		assert.Equal(t, state.Identity{ID: "a", Name: "Ada"}, applied(r, state.Identity{ID: "a"}), cell)
+		assert.Contains(t, r.Warning(), "the photo on line 2 of the roster is left out")
+		assert.Contains(t, r.Warning(), "(and 1 more left out)")
+	}
+	assert.Contains(t, parsed(t, "id,country\na,Narnia").Warning(), "the country on line 2 of the roster is left out")
+}

@@ -1,5 +1,5 @@
 // Package roster reads the CSV file in which a broadcaster sets each racer's
-// names, team, colour, class and logo. docs/league.md describes it.
+// names, team, colour, class, pictures and country. docs/league.md describes it.
 package roster
 
 import (
@@ -44,7 +44,7 @@ type Row struct {
 // entry is what one row sets.
 type entry struct {
 	Row
-	name, surname, code, team, color, class, logo string
+	name, surname, code, team, color, class, logo, photo, country string
 	// personal says that the row has an id or an in-game name, and so needs no number to find its racer.
 	personal bool
 	// sharesNumber says that a later row has the same number, which then finds neither.
@@ -53,7 +53,7 @@ type entry struct {
 
 // key is a value that finds a row.
 type key struct {
-	column column
+	column string
 	text   string
 }
 
@@ -104,6 +104,8 @@ func (r *Roster) Apply(id *state.Identity) {
 		id.Color = cmp.Or(e.color, id.Color)
 		id.Class = cmp.Or(e.class, id.Class)
 		id.Logo = cmp.Or(e.logo, id.Logo)
+		id.Photo = cmp.Or(e.photo, id.Photo)
+		id.Country = cmp.Or(e.country, id.Country)
 	}
 }
 
