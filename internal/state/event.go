@@ -1,5 +1,7 @@
 package state
 
+import "time"
+
 // The types of event.
 const (
 	EventRaceStart   = "race_start"
@@ -32,6 +34,8 @@ type Event struct {
 	Type string `json:"type"`
 	TMs  int64  `json:"t_ms"`
 	ID   string `json:"id,omitempty"`
+	// At is when an incident reached racefeedd.
+	At Instant `json:"at,omitzero"`
 	// Passed is the racer that lost the place in an overtake or a lead change.
 	Passed string `json:"passed,omitempty"`
 	// With is the other racer in a collision.
@@ -54,10 +58,24 @@ type Event struct {
 	Status string `json:"status,omitempty"`
 	// FromMs is the clock that a rewind left.
 	FromMs *int64 `json:"from_ms,omitempty"`
-	// Ruling is the number of a ruling that was made or withdrawn. Kind, Ms, Places, Closes and Reason are its own.
+	// Ruling is the number of a ruling that was made or withdrawn. Kind, Ms, Places, Closes, Lap, Status and Reason are its own.
 	Ruling    int64  `json:"ruling,omitempty"`
 	Kind      string `json:"kind,omitempty"`
 	Places    int    `json:"places,omitempty"`
 	Closes    bool   `json:"closes,omitempty"`
 	Withdrawn bool   `json:"withdrawn,omitempty"`
+}
+
+// Instant is a time in milliseconds since 1970, which packs smaller than a time.Time. JSON has it as a date in UTC.
+type Instant int64
+
+// MarshalText writes RFC 3339.
+func (i Instant) MarshalText() ([]byte, error) { return time.UnixMilli(int64(i)).UTC().MarshalText() }
+
+// UnmarshalText reads RFC 3339.
+func (i *Instant) UnmarshalText(text []byte) error {
+	var t time.Time
+	err := t.UnmarshalText(text)
+	*i = Instant(t.UnixMilli())
+	return err
 }

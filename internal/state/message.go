@@ -84,8 +84,9 @@ type Race struct {
 	Unordered bool `json:"unordered,omitempty"`
 	// Replay says that the race is being played from a recording.
 	Replay bool `json:"replay,omitempty"`
-	// Void says that the stewards have ruled that the race counts for nothing.
-	Void bool `json:"void,omitempty"`
+	// Void says that the stewards have ruled that the race counts for nothing, and Declared that it ended after Laps.
+	Void     bool `json:"void,omitempty"`
+	Declared bool `json:"declared,omitempty"`
 	// StartedAt and Abandoned are in results, laps and lists of races, and not in the state.
 	StartedAt time.Time `json:"started_at,omitzero"`
 	Abandoned bool      `json:"abandoned,omitempty"`

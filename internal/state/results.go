@@ -4,6 +4,8 @@ package state
 type Results struct {
 	Race    Race     `json:"race"`
 	Results []Result `json:"results"`
+	// Rulings has those that are announced, and are about the whole race.
+	Rulings []Ruling `json:"rulings,omitempty"`
 }
 
 // Result is one racer's line of a classification.
@@ -28,6 +30,8 @@ type Result struct {
 	Launch        *Launch  `json:"launch,omitempty"`
 	Stints        []Stint  `json:"stints,omitempty"`
 	Rulings       []Ruling `json:"rulings,omitempty"`
+	// Points are those that it scores for a season.
+	Points *float64 `json:"points,omitempty"`
 }
 
 // Laps is every racer's laps and splits, in position order.

@@ -1,6 +1,9 @@
 package state
 
-import "strconv"
+import (
+	"fmt"
+	"strconv"
+)
 
 // The kinds of ruling.
 const (
@@ -8,12 +11,19 @@ const (
 	RulingPlaces     = "places"
 	RulingDisqualify = "disqualify"
 	RulingNote       = "note"
+	RulingIdentify   = "identify"
+	RulingStatus     = "status"
+	RulingStrike     = "strike"
+	RulingDeclare    = "declare"
+	RulingVoid       = "void"
+	RulingRename     = "rename"
 )
 
-// Ruling is the stewards' decision about one racer in one race.
+// Ruling is the stewards' decision about one race, or about one racer in it.
 type Ruling struct {
 	// N is unique within an archive.
-	N    int64  `json:"n"`
+	N int64 `json:"n"`
+	// ID is empty in a ruling about the whole race.
 	ID   string `json:"id"`
 	Kind string `json:"kind"`
 	// Ms is added to the finish time. A negative one gives time back.
@@ -23,7 +33,25 @@ type Ruling struct {
 	// Closes marks a note that ends an investigation. Any other note opens one.
 	Closes bool   `json:"closes,omitempty"`
 	Reason string `json:"reason,omitempty"`
+	Correction
+	// InRoster is what the roster said of Name when the racer was identified, such as its photo. It may be nil.
+	InRoster *Identity `json:"-"`
 }
+
+// Correction is what a ruling puts in place of what was measured.
+type Correction struct {
+	// These say who a racer was. Name is also a race's new name.
+	Name   string `json:"name,omitempty"`
+	Team   string `json:"team,omitempty"`
+	Class  string `json:"class,omitempty"`
+	Number string `json:"number,omitempty"`
+	Status string `json:"status,omitempty"`
+	// Lap is struck out, or is the one at which the result is declared.
+	Lap int `json:"lap,omitempty"`
+}
+
+// Announced is false for a ruling that only corrects a name, which the audience is not told of.
+func (r Ruling) Announced() bool { return r.Kind != RulingIdentify && r.Kind != RulingRename }
 
 // ruledTotals adds up the time and the places of some rulings.
 func ruledTotals(rulings []Ruling) (ms int64, places int) {
@@ -37,6 +65,8 @@ func ruledTotals(rulings []Ruling) (ms int64, places int) {
 func (r Ruling) String() string {
 	text := map[string]string{
 		RulingTime: "time " + signedSeconds(r.Ms), RulingPlaces: "loses " + counted(r.Places, "place"), RulingDisqualify: "disqualified", RulingNote: "note",
+		RulingStatus: "classified as " + r.Status, RulingStrike: fmt.Sprintf("lap %d struck out", r.Lap),
+		RulingDeclare: "result declared after " + counted(r.Lap, "lap"), RulingVoid: "void",
 	}[r.Kind]
 	if r.Places < 0 {
 		text = "gains " + counted(-r.Places, "place")

@@ -157,6 +157,8 @@ export interface Race {
   abandoned?: boolean;
   /** The stewards have ruled that the race counts for nothing. */
   void?: boolean;
+  /** The stewards have ended the race after `laps` laps. */
+  declared?: boolean;
 }
 
 export interface Weather {
@@ -331,6 +333,8 @@ export interface RaceEvent {
   type: EventType;
   t_ms: number;
   id?: string;
+  /** When an incident reached racefeedd, in RFC 3339. */
+  at?: string;
   /** The racer that lost the place. */
   passed?: string;
   /** The other racer in a collision. */
@@ -345,12 +349,12 @@ export interface RaceEvent {
   /** The lap time, the penalty or the finish time. */
   ms?: number;
   at_finish?: boolean;
-  status?: TrackStatus | "disqualified";
+  status?: TrackStatus | "disqualified" | "finished" | "retired";
   /** The clock that a rewind left. */
   from_ms?: number;
   /** The number of the ruling that was made or withdrawn. */
   ruling?: number;
-  kind?: "time" | "places" | "disqualify" | "note";
+  kind?: Ruling["kind"];
   places?: number;
   closes?: boolean;
   withdrawn?: boolean;
