@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/coreos/go-systemd/v22/journal"
+	"github.com/inconshreveable/mousetrap"
 	"github.com/mattn/go-isatty"
 	"github.com/pkg/browser"
 	"github.com/spf13/pflag"
@@ -45,7 +46,8 @@ func (f *viewerFlags) declare(flags *pflag.FlagSet, natsHelp string) {
 // declareControl adds the flags of the commands that have a control room.
 func (f *viewerFlags) declareControl(flags *pflag.FlagSet) {
 	flags.StringVar(&f.Access.Key, "control-key", "", "the `SECRET` that steers the show and makes rulings (default: that of the data folder)")
-	flags.BoolVar(&f.open, "open", false, "open the control room in your browser")
+	// Whoever double-clicks the program on Windows has no way to give a flag, or to ask for the key.
+	flags.BoolVar(&f.open, "open", mousetrap.StartedByExplorer(), "open the control room in your browser")
 }
 
 func (f *viewerFlags) widen(addr listen.Address) listen.Address {
