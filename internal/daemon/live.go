@@ -9,6 +9,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/ingest/listen"
+	"github.com/racefeedd/racefeedd/internal/league/archive"
 	"github.com/racefeedd/racefeedd/internal/league/races"
 	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/run/live"
@@ -21,7 +22,7 @@ type Live struct {
 	UDP     listen.Address
 	Policy  ingest.Policy
 	Forward []listen.Address
-	// Connect has the games that racefeedd connects to.
+	// Connect has the games of --connect. Those of the Games page come from the data folder.
 	Connect []ingest.Target
 	// Roster may be empty.
 	Roster  string
@@ -55,7 +56,11 @@ func (l *Live) open(ctx context.Context, d *daemon) error {
 			return err
 		}
 	}
-	err = l.openFeeds(d, o)
+	stored, err := o.claim(d)
+	if err != nil {
+		return err
+	}
+	err = l.openFeeds(d, o, stored)
 	if err != nil {
 		return err
 	}
@@ -71,6 +76,8 @@ func (l *Live) open(ctx context.Context, d *daemon) error {
 	if err != nil {
 		return err
 	}
+	// A daemon that is second on a folder leaves the folder's games, and their ports, to the first.
+	d.routes.Games = ingest.OpenGameList(o.connections, stored.Dir, o.notKept)
 	o.inspect, o.live, o.listening = l.feeds.Inspect, l.feeds, append(l.UDP.FromLAN(), l.UDP.Dial())
 	d.metrics.WatchLosses(l.feeds, forwarders.Dropped)
 	l.receive = func() {
@@ -87,11 +94,7 @@ func (l *Live) open(ctx context.Context, d *daemon) error {
 }
 
 // openFeeds takes up the data folder, and the races that were under way in it.
-func (l *Live) openFeeds(d *daemon, o *origin) error {
-	stored, err := o.claim(d)
-	if err != nil {
-		return err
-	}
+func (l *Live) openFeeds(d *daemon, o *origin, stored archive.Config) error {
 	d.started.DataFolder, d.started.NotKept = o.dir, o.notKept
 	o.openArchive(d, stored)
 	cfg := live.Config{

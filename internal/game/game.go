@@ -26,6 +26,8 @@ type Game struct {
 type Connection struct {
 	// Title is the game's name for people.
 	Title string
+	// Setup says what to do in the game, in a sentence or two for the Games page.
+	Setup string
 	// Memory is set for a game that is read from shared memory. The rest is for one that talks over UDP.
 	Memory *Memory
 	// Port is where the game listens by custom.

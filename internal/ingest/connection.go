@@ -3,12 +3,15 @@ package ingest
 import (
 	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"net/netip"
 	"slices"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/game"
+	"github.com/racefeedd/racefeedd/internal/ingest/listen"
 	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/race/feed"
 	"github.com/racefeedd/racefeedd/internal/state"
@@ -18,6 +21,8 @@ import (
 type connection struct {
 	contact
 	socket *sharedSocket
+	// lookingUp follows the host, if that is a name.
+	lookingUp job
 
 	// These are under mu.
 	client game.Client
@@ -26,17 +31,55 @@ type connection struct {
 	notFound string
 	// registration is what the caller last sent of its own accord.
 	registration [][]byte
+	// hungUp keeps anything from being asked for after the goodbye.
+	hungUp bool
 }
 
 func newConnection(t Target, cfg *ConnectionsConfig) *connection {
 	c := &connection{contact: contact{Target: t, cfg: cfg}, client: t.Game.Connection.New(t.password)}
-	if t.Host == "localhost" {
-		t.Host = "127.0.0.1"
-	}
-	if ip, err := netip.ParseAddr(t.Host); err == nil {
+	if ip, err := netip.ParseAddr(t.machine()); err == nil {
 		c.addr = netip.AddrPortFrom(ip, t.Port)
 	}
 	return c
+}
+
+var errOwnPort = errors.New("that is racefeedd's own UDP port; name the port that the game listens on")
+
+func (c *connection) takesPlugins() bool { return c.Game.Connection.ListenPort != 0 }
+
+// plugins are the targets of --forward, if they can be chained behind this game.
+func (c *connection) plugins() []netip.AddrPort {
+	if !c.takesPlugins() {
+		return nil
+	}
+	return c.cfg.Forward.targets()
+}
+
+// checkForLoop refuses ports with which a datagram would go round for ever.
+func (c *connection) checkForLoop() error {
+	addr := c.address()
+	if addr.IsValid() && reaches(addr, c.cfg.Own) {
+		return errOwnPort
+	}
+	for _, plugin := range c.plugins() {
+		if plugin == addr || reaches(plugin, listen.Address{Host: "0.0.0.0", Port: c.Listen}) {
+			return fmt.Errorf("--forward %s names one of this game's ports; have the other plugin listen on one of its own", plugin)
+		}
+	}
+	return nil
+}
+
+func (c *connection) start() {
+	if !c.address().IsValid() {
+		c.lookingUp.start(c.followName)
+	}
+	c.socket.start()
+}
+
+func (c *connection) stop() {
+	c.lookingUp.stop()
+	c.hangUp()
+	c.socket.leave(c)
 }
 
 func (c *connection) address() netip.AddrPort {
@@ -62,11 +105,11 @@ func (c *connection) lookUp(ctx context.Context) {
 	defer cancel()
 	found, err := c.cfg.lookUp(ctx, "ip", c.Host)
 	var addr netip.AddrPort
-	notFound := "no machine of that name was found; check the name in --connect, and the network"
+	notFound := "no machine of that name was found; check the name, and the network"
 	if err == nil && len(found) > 0 {
 		addr = netip.AddrPortFrom(pickAddress(found, c.address().Addr()), c.Port)
 		if reaches(addr, c.cfg.Own) {
-			addr, notFound = netip.AddrPort{}, "that is racefeedd's own UDP port; name the port that the game listens on"
+			addr, notFound = netip.AddrPort{}, errOwnPort.Error()
 		}
 	}
 	c.mu.Lock()
@@ -94,6 +137,9 @@ func (c *connection) send(datagrams [][]byte) {
 func (c *connection) tick(now time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.hungUp {
+		return
+	}
 	if c.addr.IsValid() && c.socket.isOpen() {
 		c.use(func() {
 			if out := c.client.Tick(now); len(out) > 0 {
@@ -110,7 +156,7 @@ func (c *connection) receive(d frame.Datagram) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// What only echoes us is no game, and would put the password into a recording.
-	if slices.ContainsFunc(c.registration, func(sent []byte) bool { return bytes.Equal(sent, d.Data) }) {
+	if c.hungUp || slices.ContainsFunc(c.registration, func(sent []byte) bool { return bytes.Equal(sent, d.Data) }) {
 		return
 	}
 	c.receivedAt, d.Game = d.At, c.Game.Name
@@ -127,9 +173,10 @@ func (c *connection) receive(d frame.Datagram) {
 func (c *connection) hangUp() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.addr.IsValid() {
+	if c.addr.IsValid() && c.socket.isOpen() && !c.hungUp {
 		c.use(func() { c.send(c.client.Hangup()) })
 	}
+	c.hungUp = true
 }
 
 // problem runs under c.mu.

@@ -156,7 +156,7 @@ func TestANameIsLookedUpUntilItIsFound(t *testing.T) {
 	us, _ := game.Await("hello pw")
 
 	known.Store(false)
-	c.sockets[0].connections[0].lookUp(t.Context())
+	c.sockets[0].members()[0].lookUp(t.Context())
 	game.Say(us, "ping")
 	game.Await("pong")
 	assert.Equal(t, fmt.Sprint("toy-127.0.0.1-", game.Addr.Port()), c.Status(Now())[0].Feed)
@@ -193,8 +193,8 @@ func TestAChainedPluginHearsEverythingAndItsRequestsReachTheServer(t *testing.T)
 func TestACallThatWouldGoRoundInACircleIsRefused(t *testing.T) {
 	for address, want := range map[string]string{
 		"toy://:s3cret@localhost:7000": "racefeedd's own UDP port",
-		"srv://127.0.0.1:7005":         "--forward 127.0.0.1:7005: that port is part of --connect",
-		"srv://127.0.0.1?listen=7005":  "--forward 127.0.0.1:7005: that port is part of --connect",
+		"srv://127.0.0.1:7005":         "--connect srv://127.0.0.1:7005: --forward 127.0.0.1:7005 names one of this game's ports",
+		"srv://127.0.0.1?listen=7005":  "--connect srv://127.0.0.1:7002: --forward 127.0.0.1:7005 names one of this game's ports",
 	} {
 		targets, err := ParseTargets(strings.Fields(address))
 		require.NoError(t, err)

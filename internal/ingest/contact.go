@@ -22,6 +22,8 @@ type contact struct {
 	loggedAt time.Time
 }
 
+func (c *contact) target() Target { return c.Target }
+
 // survives runs some of the game's code, and reports false if a bug made that panic.
 func (c *contact) survives(do func()) bool {
 	defer func() {
@@ -33,12 +35,18 @@ func (c *contact) survives(do func()) bool {
 	return true
 }
 
-// describe runs under c.mu. The problem may be empty.
-func (c *contact) describe(problem string, now time.Time) state.Connection {
-	status := state.Connection{Game: c.Game.Name, Title: c.Game.Connection.Title, Addr: c.place()}
+// withProblem is the status of a game that has not answered. The problem may be empty.
+func (t Target) withProblem(problem string) state.Connection {
+	status := state.Connection{Game: t.Game.Name, Title: t.Game.Connection.Title, Addr: t.place()}
 	if problem != "" {
-		status.Problem = c.named() + ": " + problem
+		status.Problem = t.named() + ": " + problem
 	}
+	return status
+}
+
+// describe runs under c.mu.
+func (c *contact) describe(problem string, now time.Time) state.Connection {
+	status := c.withProblem(problem)
 	if !c.receivedAt.IsZero() {
 		status.AgoMs = new(max(0, now.Sub(c.receivedAt).Milliseconds()))
 	}

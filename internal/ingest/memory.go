@@ -19,6 +19,7 @@ const remapAfter = 250 * time.Millisecond
 // memorySource reads a game that publishes its race in shared memory.
 type memorySource struct {
 	contact
+	polling job
 	// These are under mu. The memory is nil while it is closed, and failure says why it could not be opened.
 	reader  game.MemoryReader
 	memory  *mapping
@@ -28,6 +29,9 @@ type memorySource struct {
 func newMemorySource(t Target, cfg *ConnectionsConfig) *memorySource {
 	return &memorySource{contact: contact{Target: t, cfg: cfg}, reader: t.Game.Connection.Memory.New()}
 }
+
+func (m *memorySource) start() { m.polling.start(m.run) }
+func (m *memorySource) stop()  { m.polling.stop() }
 
 func (m *memorySource) run(ctx context.Context) {
 	every(ctx, game.MemoryPoll, m.poll)

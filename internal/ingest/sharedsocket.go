@@ -21,27 +21,44 @@ const sendWithin = 20 * time.Millisecond
 // sharedSocket is our port in one or more conversations. It is not connected, so
 // that a game that is not running yet causes no errors, and plugins can use it too.
 type sharedSocket struct {
-	cfg         *ConnectionsConfig
-	port        uint16
-	connections []*connection
-	// chained is the game that the targets of --forward receive and may ask, or nil.
-	chained *connection
-	plugins []netip.AddrPort
+	cfg  *ConnectionsConfig
+	port uint16
+	// chained is that of Connections, and may be a game of another socket.
+	chained *atomic.Pointer[connection]
+	// ip is set when it starts. It is nil for every interface.
+	ip      net.IP
+	serving job
 
-	conn atomic.Pointer[net.UDPConn]
+	// connections is replaced and never changed, so that the reader needs no lock.
+	connections atomic.Pointer[[]*connection]
+	conn        atomic.Pointer[net.UDPConn]
 	// failure says why there is no conn.
 	failure atomic.Pointer[string]
 }
 
-// chain puts the targets of --forward behind a game.
-func (s *sharedSocket) chain(c *connection) error {
-	s.chained, s.plugins = c, s.cfg.Forward.targets()
-	for _, plugin := range s.plugins {
-		if plugin == c.addr || reaches(plugin, listen.Address{Host: "0.0.0.0", Port: s.port}) {
-			return fmt.Errorf("--forward %s: that port is part of --connect %s; have the other plugin listen on one of its own", plugin, c.Target)
-		}
+func (s *sharedSocket) members() []*connection {
+	if list := s.connections.Load(); list != nil {
+		return slices.Clip(*list)
 	}
 	return nil
+}
+
+func (s *sharedSocket) join(c *connection) { s.connections.Store(new(append(s.members(), c))) }
+
+// leave closes the socket behind its last game.
+func (s *sharedSocket) leave(c *connection) {
+	rest := slices.DeleteFunc(slices.Clone(s.members()), func(other *connection) bool { return other == c })
+	if len(rest) == 0 {
+		s.serving.stop()
+	}
+	s.connections.Store(&rest)
+}
+
+func (s *sharedSocket) start() {
+	if !s.serving.started() {
+		s.ip = ownAddress(s.members())
+		s.serving.start(s.run)
+	}
 }
 
 func (s *sharedSocket) run(ctx context.Context) {
@@ -50,27 +67,22 @@ func (s *sharedSocket) run(ctx context.Context) {
 		if !s.isOpen() && s.open() {
 			reading.Go(func() { read(s.conn.Load(), s.route) })
 		}
-		for _, c := range s.connections {
+		for _, c := range s.members() {
 			c.tick(Now())
 		}
 	})
 	if conn := s.conn.Load(); conn != nil {
-		// The reader stops first, so that nothing is asked for after the goodbye.
-		_ = conn.SetReadDeadline(time.Now())
-		reading.Wait()
-		for _, c := range s.connections {
-			c.hangUp()
-		}
 		conn.Close()
+		reading.Wait()
 	}
 }
 
 func (s *sharedSocket) open() bool {
-	conn, err := listen.UDP((&net.UDPAddr{IP: s.ownAddress(), Port: int(s.port)}).String())
+	conn, err := listen.UDP((&net.UDPAddr{IP: s.ip, Port: int(s.port)}).String())
 	switch {
 	case listen.InUse(err):
 		s.failure.Store(new(fmt.Sprintf("UDP port %d is in use, probably by another plugin: move that one to another port and pass the packets on with --forward, "+
-			"or have the game send to a free port and name it with ?listen=PORT%s", s.port, listen.Hint(err))))
+			"or have the game send to a free port and give that as the listen port (?listen=PORT in --connect)%s", s.port, listen.Hint(err))))
 	case err != nil:
 		s.failure.Store(new(fmt.Sprintf("cannot listen on UDP port %d: %v", s.port, err)))
 	default:
@@ -81,13 +93,13 @@ func (s *sharedSocket) open() bool {
 }
 
 // ownAddress is a loopback if everyone that we talk to is on it, and otherwise nil, for every interface.
-func (s *sharedSocket) ownAddress() net.IP {
-	peers := slices.Clone(s.plugins)
-	for _, c := range s.connections {
+func ownAddress(connections []*connection) net.IP {
+	var peers []netip.AddrPort
+	for _, c := range connections {
 		if !(listen.Address{Host: c.Host}).Loopback() {
 			return nil
 		}
-		peers = append(peers, c.address())
+		peers = append(append(peers, c.address()), c.plugins()...)
 	}
 	for _, peer := range peers {
 		if !peer.Addr().IsLoopback() || peer.Addr().Is4() != peers[0].Addr().Is4() {
@@ -126,26 +138,28 @@ func (s *sharedSocket) send(data []byte, to netip.AddrPort) bool {
 
 // route goes by the sender alone: a game, a chained plugin, or a stranger.
 func (s *sharedSocket) route(d frame.Datagram) {
-	for _, c := range s.connections {
+	chained := s.chained.Load()
+	for _, c := range s.members() {
 		if d.From == c.address() {
 			c.receive(d)
-			if c == s.chained {
+			if c == chained {
 				s.cfg.Forward.enqueue(outgoing{d.Data, s})
 			}
 			return
 		}
 	}
-	if !slices.Contains(s.plugins, d.From) {
+	hasPlugins := chained != nil && chained.socket == s
+	if !hasPlugins || !slices.Contains(chained.plugins(), d.From) {
 		d.Data = nil
-		s.cfg.Note(&frame.Report{Datagram: d, Refused: true, Problems: []*frame.Problem{s.refusal(d.From)}})
-	} else if server := s.chained.address(); server.IsValid() {
+		s.cfg.Note(&frame.Report{Datagram: d, Refused: true, Problems: []*frame.Problem{s.refusal(d.From, hasPlugins)}})
+	} else if server := chained.address(); server.IsValid() {
 		s.send(d.Data, server)
 	}
 }
 
-func (s *sharedSocket) refusal(from netip.AddrPort) *frame.Problem {
-	text := fmt.Sprintf("it sent to our port for %s, but is not that address; if it is the game, name %s in --connect", s.connections[0].Target, from)
-	if s.chained != nil {
+func (s *sharedSocket) refusal(from netip.AddrPort, hasPlugins bool) *frame.Problem {
+	text := fmt.Sprintf("it sent to our port for %s, but is not that address; if it is the game, name %s in --connect or on the Games page", s.members()[0].Target, from)
+	if hasPlugins {
 		text += ", and if it is a plugin, in --forward"
 	}
 	return &frame.Problem{Cause: frame.Forbidden, Text: text}

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net"
@@ -18,7 +19,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
-// Target is a game that racefeedd connects to, as named by --connect.
+// Target is a game that racefeedd connects to, as named by --connect or on the Games page.
 type Target struct {
 	Game *game.Game
 	Host string
@@ -46,6 +47,23 @@ func (t Target) place() string {
 		return cmp.Or(t.Path, "this PC")
 	}
 	return net.JoinHostPort(t.Host, strconv.Itoa(int(t.Port)))
+}
+
+// machine is the host, with localhost as its address.
+func (t Target) machine() string {
+	if t.Host == "localhost" {
+		return "127.0.0.1"
+	}
+	return t.Host
+}
+
+// id is the same for two targets that cannot both be connected, and at every start. It is safe in a URL.
+func (t Target) id() string {
+	what := fmt.Sprint(t.machine(), " ", t.Port)
+	if t.inMemory() {
+		what = t.Game.Name
+	}
+	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(what)))
 }
 
 // named is the game and its place, for a sentence.
@@ -85,6 +103,8 @@ var (
 	// nextTarget finds where a list goes on. Any other comma may be part of a password.
 	nextTarget = regexp.MustCompile(`[,\s]+(\w+://)`)
 	hostName   = regexp.MustCompile(`^[\w-][\w.-]{0,252}$`)
+	// everyMachine is the address of a broadcast.
+	everyMachine = netip.MustParseAddr("255.255.255.255")
 )
 
 // ParseTargets reads the values of --connect, each of which may be a list. An
@@ -102,10 +122,10 @@ func ParseTargets(values []string) ([]Target, error) {
 		t, err := parseTarget(text)
 		for _, earlier := range targets {
 			switch {
-			case err != nil:
-			case t.inMemory() && earlier.Game == t.Game:
+			case err != nil || earlier.id() != t.id():
+			case t.inMemory():
 				err = errors.New("one racefeedd reads one " + t.Game.Connection.Title + "; name it once")
-			case earlier.place() == t.place():
+			default:
 				err = errors.New("it has the host and port of an earlier one; name each game once")
 			}
 		}
@@ -137,29 +157,13 @@ func parseTarget(text string) (t Target, err error) {
 		return t, nil
 	}
 	if at := strings.LastIndex(rest, "@"); at >= 0 {
-		if !connection.TakesPassword {
-			return wrong(connection.Title + " takes no password")
+		if err := t.setPassword(passwordIn(rest[:at])); err != nil {
+			return wrong(err.Error())
 		}
-		t.password, rest = passwordIn(rest[:at]), rest[at+1:]
-		if len(t.password) > limits.Password {
-			return wrong(fmt.Sprintf("the password is over the limit of %d bytes", limits.Password))
-		}
+		rest = rest[at+1:]
 	}
 	rest, query, _ := strings.Cut(rest, "?")
-	address, err := listen.Parse(strings.TrimSuffix(rest, "/"), connection.Port)
-	ip, notIP := netip.ParseAddr(address.Host)
-	switch {
-	case err != nil || address.Port == 0:
-		return wrong("the host or the port is wrong; a port is a number from 1 to 65535")
-	case address.Host == "" || address.Wildcard():
-		return wrong("the host is missing; it is the game's machine, or 127.0.0.1 for this one")
-	case ip.IsMulticast() || (notIP != nil && !hostName.MatchString(address.Host)):
-		return wrong("the host is not one machine's name or address")
-	}
-	t.Host, t.Port, t.Listen = strings.ToLower(address.Host), address.Port, connection.ListenPort
-	if notIP == nil {
-		t.Host = ip.Unmap().String()
-	}
+	t.Listen = connection.ListenPort
 	if query != "" {
 		number, known := strings.CutPrefix(query, "listen=")
 		if !known || connection.ListenPort == 0 {
@@ -171,10 +175,42 @@ func parseTarget(text string) (t Target, err error) {
 		}
 		t.Listen = uint16(port)
 	}
-	if t.Listen == t.Port && address.Loopback() {
-		return wrong("the game's port and the listen port are the same, on one machine")
+	if err := t.setAddress(strings.TrimSuffix(rest, "/"), connection.Port); err != nil {
+		return wrong(err.Error())
 	}
 	return t, nil
+}
+
+func (t *Target) setPassword(password string) error {
+	switch {
+	case !t.Game.Connection.TakesPassword:
+		return errors.New(t.Game.Connection.Title + " takes no password")
+	case len(password) > limits.Password:
+		return fmt.Errorf("the password is over the limit of %d bytes", limits.Password)
+	}
+	t.password = password
+	return nil
+}
+
+// setAddress takes HOST:PORT, or a host alone, which gets the fallback port. Listen must have been set.
+func (t *Target) setAddress(text string, fallback uint16) error {
+	address, err := listen.Parse(text, fallback)
+	ip, notIP := netip.ParseAddr(address.Host)
+	switch {
+	case text != "" && (err != nil || address.Port == 0):
+		return errors.New("the host or the port is wrong; a port is a number from 1 to 65535")
+	case address.Host == "" || address.Wildcard():
+		return errors.New("the host is missing; it is the game's machine, or 127.0.0.1 for this one")
+	case ip.IsMulticast() || ip.Unmap() == everyMachine || (notIP != nil && !hostName.MatchString(address.Host)):
+		return errors.New("the host is not one machine's name or address")
+	case t.Listen == address.Port && address.Loopback():
+		return errors.New("the game's port and the listen port are the same, on one machine")
+	}
+	t.Host, t.Port = strings.ToLower(address.Host), address.Port
+	if notIP == nil {
+		t.Host = ip.Unmap().String()
+	}
+	return nil
 }
 
 // filePath reads what follows the scheme: nothing, or a whole path such as /tmp/sim or /C:/sim.

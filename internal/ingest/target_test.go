@@ -55,6 +55,7 @@ func TestAWrongAddressIsExplainedWithoutThePassword(t *testing.T) {
 		"toy://:s3cret@:9000":             "the host is missing",
 		"toy://:s3cret@9000":              "the host is missing",
 		"toy://:s3cret@224.0.0.1":         "not one machine's name",
+		"toy://:s3cret@255.255.255.255":   "not one machine's name",
 		"toy://host?password=s3cret":      "unknown option",
 		"toy://:s3cret@host?listen=1":     "unknown option",
 		"srv://:s3cret@host":              "Toy Server takes no password",

@@ -1,5 +1,5 @@
 // Package ingest is where input arrives: the UDP socket, who may send to it,
-// connections to games and their shared memory, forwarding, and the account of what was sent.
+// connections to games and their shared memory, the list of those games, forwarding, and the account of what was sent.
 //
 //	listen  turning an address flag into sockets, for UDP and HTTP alike
 //
@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"os"
 	"sync"
 	"time"
 
@@ -79,12 +78,12 @@ func (l *Listener) Serve(deliver func(frame.Datagram, Reply)) {
 	readers.Wait()
 }
 
-// read hands on a socket's datagrams until it is closed or its deadline passes.
+// read hands on a socket's datagrams until it is closed.
 func read(socket *net.UDPConn, take func(frame.Datagram)) {
 	buffer := make([]byte, limits.Datagram)
 	for {
 		n, from, err := socket.ReadFromUDPAddrPort(buffer)
-		if errors.Is(err, net.ErrClosed) || errors.Is(err, os.ErrDeadlineExceeded) {
+		if errors.Is(err, net.ErrClosed) {
 			return
 		}
 		// Windows reports a datagram of ours that nobody took as an error of the next read.

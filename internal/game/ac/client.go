@@ -149,7 +149,7 @@ func (*client) Hangup() [][]byte { return nil }
 func (c *client) Problem(now time.Time) string {
 	switch {
 	case c.receivedAt.IsZero() && !c.began.IsZero() && now.Sub(c.began) > silentFor:
-		return "the server is not answering: start it, and in its server_cfg.ini set UDP_PLUGIN_LOCAL_PORT to the port in --connect " +
+		return "the server is not answering: start it, and in its server_cfg.ini set UDP_PLUGIN_LOCAL_PORT to this port " +
 			"and UDP_PLUGIN_ADDRESS to this machine and the listen port (by custom 11000, and 127.0.0.1:12000). " +
 			"AssettoServer also needs EnableLegacyPluginInterface: true in extra_cfg.yml. " +
 			"Assetto Server Manager rewrites server_cfg.ini, so set both in its server options, and run racefeedd on the same machine"

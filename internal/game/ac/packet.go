@@ -18,6 +18,8 @@ var Game = &game.Game{
 	Name: "ac", Parse: parse, New: func() game.Translator { return &translator{} },
 	Connection: &game.Connection{
 		Title: "Assetto Corsa", Port: 11000, ListenPort: 12000, Keep: keep,
+		Setup: "racefeedd connects to the dedicated server as its UDP plugin. In the server's cfg/server_cfg.ini, set UDP_PLUGIN_LOCAL_PORT to the game's port below, " +
+			"and UDP_PLUGIN_ADDRESS to racefeedd's machine and the listen port, such as 127.0.0.1:12000. Then restart the server.",
 		New: func(string) game.Client { return &client{} },
 	},
 }

@@ -149,7 +149,7 @@ func (c *client) Problem(now time.Time) string {
 	const patience = registerEvery + time.Second
 	switch {
 	case c.refused && now.Sub(c.receivedAt) < 2*patience:
-		return "the game refused us, most likely for a wrong password; give --connect the connectionPassword in the game's Config/broadcasting.json"
+		return "the game refused us, most likely for a wrong password; it must be the connectionPassword in the game's Config/broadcasting.json"
 	case !c.updated.IsZero() && now.Sub(c.updated) >= patience:
 		return "the game is not answering; it must be driving or spectating in a session, and updListenerPort in its Config/broadcasting.json must be this port"
 	}

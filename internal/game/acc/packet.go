@@ -16,6 +16,8 @@ var Game = &game.Game{
 	New:   func() game.Translator { return &translator{entries: map[int]*entry{}} },
 	Connection: &game.Connection{
 		Title: "Assetto Corsa Competizione", Port: 9000, TakesPassword: true,
+		Setup: `racefeedd connects to the game of one driver or spectator. Close the game, and in Documents\Assetto Corsa Competizione\Config\broadcasting.json ` +
+			"set updListenerPort to the game's port below, and connectionPassword to a password of your own. Then join a session.",
 		New:  func(password string) game.Client { return &client{password: password} },
 		Keep: keep,
 	},

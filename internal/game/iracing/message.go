@@ -22,6 +22,7 @@ var Game = &game.Game{
 	New:   func() game.Translator { return &translator{} },
 	Connection: &game.Connection{
 		Title:  "iRacing",
+		Setup:  "racefeedd must run on the Windows PC of one driver or spectator. There is nothing to set in the sim.",
 		Memory: &game.Memory{Name: `Local\IRSDKMemMapFileName`, New: func() game.MemoryReader { return &reader{} }},
 	},
 }

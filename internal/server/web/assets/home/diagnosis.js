@@ -7,7 +7,14 @@ import { isRace } from "../lib/session.js";
 import { count, dotted } from "../lib/words.js";
 import { advice, ago, isUnfixed } from "./problems.js";
 
-/** @typedef {{level: "good" | "wait" | "bad", headline: string, detail?: string, checks?: string[]}} Diagnosis */
+/**
+ * @typedef {object} Diagnosis
+ * @property {"good" | "wait" | "bad"} level
+ * @property {string} headline
+ * @property {string} [detail]
+ * @property {string[]} [checks]
+ * @property {string} [toGames] The label of a link to the Games page, if that may help.
+ */
 
 /** A sender is still sending if something was received from it within this time. A feed is live for as long. */
 const SENDING_MS = 2000;
@@ -33,11 +40,12 @@ export const mainFeed = (feeds) => feeds.find((feed) => feed.live && feed.follow
 function gameChecks({ listening }) {
   const loopbackOnly = listening.every((address) => /(^|\/)(127\.|\[::1\]|localhost)/.test(address));
   return [
-    "In the game, turn UDP telemetry on, with the address and port above.",
+    "Some games send nothing until racefeedd connects to them. Press Add a game to see whether yours is one.",
+    "In any other game, turn UDP telemetry on, with the address and port above.",
     `In an F1 game, turn UDP Broadcast Mode off: it ignores the address that you set${loopbackOnly ? ", and racefeedd cannot receive a broadcast without --lan" : ""}.`,
     "Go on track: many games send nothing from their menus.",
     loopbackOnly
-      ? "If the game is on a console or another PC, start racefeedd with --lan."
+      ? "If the game is on a console or another PC, start racefeedd with --lan. On Windows, race-night.bat does that."
       : "If the game is on another machine, let that UDP port through this machine's firewall.",
   ];
 }
@@ -74,12 +82,11 @@ function diagnoseFrames({ feed, race, standings }, ingest) {
 }
 
 /**
- * The diagnosis of games that racefeedd connects to, while no feed is live.
- * @param {Connection[]} connections
+ * The diagnosis of one game that racefeedd connects to.
+ * @param {Connection} connection
  * @returns {Diagnosis}
  */
-function diagnoseConnections(connections) {
-  const { title, addr, ago_ms, problem } = connections.find((c) => c.problem) ?? connections[0];
+export function diagnoseConnection({ title, addr, ago_ms, problem }) {
   if (problem) return { level: "bad", headline: `Not connected to ${title}`, detail: problem };
   // A game that is read from memory has no port.
   if (!/:\d+$/.test(addr)) {
@@ -90,6 +97,13 @@ function diagnoseConnections(connections) {
   if (ago_ms === undefined) return { level: "wait", headline: `Calling ${title}`, detail: `Waiting for ${addr} to answer.` };
   return { level: "wait", headline: `Connected to ${title}`, detail: `${addr} last sent something ${ago(ago_ms)}. Timing appears once cars are on track.` };
 }
+
+/**
+ * The diagnosis of all of them, while no feed is live.
+ * @param {Connection[]} connections
+ * @returns {Diagnosis}
+ */
+const diagnoseConnections = (connections) => ({ ...diagnoseConnection(connections.find((c) => c.problem) ?? connections[0]), toGames: "Change the games" });
 
 /**
  * @param {Sender} sender
@@ -134,14 +148,17 @@ function diagnoseWait(ingest, feeds) {
   if (sender?.refusing && sender.ago_ms < REFUSAL_MS) return { ...diagnoseRefusal(sender), checks };
   if (ingest.demo?.running) {
     const detail = `${demo ? `${summary(demo)}. ` : ""}No game is sending. This demo stops as soon as one sends to ${ingest.listening.join(" or ")}.`;
-    return { level: "wait", headline: "Showing a simulated race", detail };
+    return { level: "wait", headline: "Showing a simulated race", detail, toGames: "Add a game" };
   }
   if (connections.length) return diagnoseConnections(connections);
   if (sender?.refusing) {
     return { level: "wait", headline: "Nothing is being sent", detail: `The last data from ${sender.addr} was refused, ${ago(sender.ago_ms)}: ${sender.problem}`, checks: [listening] };
   }
   if (sender) return diagnoseSender(sender, ingest, feeds);
-  return { level: "wait", headline: "No game heard yet", detail: listening, checks: [...gameChecks(ingest), "To try the overlays without a game, run racefeedd demo."] };
+  return {
+    level: "wait", headline: "No game heard yet", detail: listening, toGames: "Add a game",
+    checks: [...gameChecks(ingest), "To try the overlays without a game, run racefeedd demo."],
+  };
 }
 
 /**

@@ -2,16 +2,18 @@
 
 /** @import { Feed, Ingest, Problem } from "./problems.js" */
 
+import { address } from "../lib/daemon.js";
 import { Panel } from "../ui/layout.js";
 import { html } from "../ui/preact.js";
 import { isDemo } from "./diagnosis.js";
 import { ago } from "./problems.js";
 
 /** @param {Partial<import("./diagnosis.js").Diagnosis> & {needsToken: boolean}} props */
-export const Headline = ({ level, headline = "Asking racefeedd…", detail, checks = [], needsToken }) => html`
+export const Headline = ({ level, headline = "Asking racefeedd…", detail, checks = [], toGames, needsToken }) => html`
   <section id="status" class="panel status" data-level=${level}>
     <div role="status"><h2 id="verdict">${headline}</h2><p id="detail">${detail}</p></div>
     <ol id="checks" class="checks">${checks.map((text) => html`<li>${text}</li>`)}</ol>
+    ${toGames && html`<a id="to-games" class="button primary" href=${address("games")}>${toGames}</a>`}
     ${needsToken && html`
       <form id="token-form" class="copy">
         <input name="token" autocomplete="off" spellcheck=${false} aria-label="Token" placeholder="Token" required />
