@@ -36,7 +36,7 @@ export default [
   },
   {
     files: shipped,
-    ignores: ["internal/server/web/assets/{ui,control,home}/**"],
+    ignores: ["internal/server/web/assets/{ui,control,home,games,drivers,pictures,races,review,season,seasons}/**"],
     rules: {
       "no-restricted-imports": [
         "error",

@@ -118,10 +118,10 @@ func TestABadRulingSaysWhyAndChangesNothing(t *testing.T) {
 	d.Send(`{"t_ms":1000,"racers":[{"id":3,"number":"14","name":"Ada","dist":0.1}]}`)
 	d.StateAt(1000)
 	for body, says := range map[string]string{
-		``: "400 .*send such as", `{"id":"3","kind":"ban"}`: "400 .*use time, places", `{"id":"3","kind":"time"}`: "400 .*ms is 0",
+		``: "400 .*send such as", `{"id":"3","kind":"ban"}`: "400 .*use one of .*places.*time", `{"id":"3","kind":"time"}`: "400 .*ms is 0",
 		`{"id":"3","kind":"time","ms":"5000"}`: "400 .*ms cannot be string", `{"id":"3","kind":"time","ms":1e30}`: "400 .*ms cannot be",
 		`{"id":"3","kind":"time","ms":86400001}`: "400 .*limit", `{"id":"3","kind":"places","places":257}`: "400 .*limit",
-		`{"id":"3","kind":"note","ms":1}`: "400 .*takes ms", `{"id":"3","kind":"time","seconds":5}`: "400 .*seconds", `{"kind":"note"}`: "400 .*no racer",
+		`{"id":"3","kind":"note","ms":1}`: "400 .*takes no ms", `{"id":"3","kind":"time","seconds":5}`: "400 .*seconds", `{"kind":"note"}`: "400 .*no racer",
 		`{"id":"14","kind":"note"}`: `400 .*the id of Ada is \\"3`, `{"id":"3","kind":"note"}{}`: "400 .*more after", "{\"id\":\"3\",\"kind\":\"note\",\"reason\":\"\xe9\"}": "400 .*UTF-8",
 		`{"id":"3","kind":"note","reason":"` + strings.Repeat("x", 201) + `"}`: "400 .*limit of 200", strings.Repeat(" ", 5000): "413 ",
 	} {

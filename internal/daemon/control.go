@@ -7,6 +7,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/broadcast/show"
 	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/league/races"
+	"github.com/racefeedd/racefeedd/internal/state"
 )
 
 // refreshEvery is how often the control room's contents are brought up to date.
@@ -16,6 +17,7 @@ const refreshEvery = time.Second
 func (d *daemon) openControl(cfg races.Config) {
 	d.settleKey()
 	cfg.MaxDelay, cfg.Now = d.MaxDelay, ingest.Now
+	cfg.Roster = func(id *state.Identity) { d.routes.Source.Roster().Apply(id) }
 	cfg.Followed = func(at time.Time) (string, bool) {
 		feed := d.hub.Resolve("", at)
 		return feed, d.routes.Director.OnAir().Feed == feed

@@ -125,7 +125,7 @@ func (r *run) lapsOf(rc *racer, from int, known map[int]*lapEnds) (list []state.
 		}
 		lap := &list[len(list)-1]
 		if split, ok := t.Split.Get(); ok {
-			lap.Splits = append(lap.Splits, state.LapSplit{Sector: t.Gate, Ms: state.Ms(split)})
+			lap.Splits = append(lap.Splits, state.LapSplit{Sector: t.Gate, Ms: state.Ms(split), Invalid: t.SectorVoid})
 		}
 		if !t.Line {
 			continue

@@ -109,8 +109,8 @@ type stintLog struct {
 	stopping bool
 	// forgotten is the number of stops before the first of these stints that the log no longer has.
 	forgotten int
-	// pitIn and pitOut, if asked for, have the laps on which it entered and left the pit lane.
-	pitIn, pitOut map[int]bool
+	// These, if asked for, have the laps on which it entered the pit lane, made a stop there, and left it.
+	pitIn, pitStop, pitOut map[int]bool
 }
 
 // stintCache keeps the stints that were read from a log of pit states up to an instant,
@@ -142,7 +142,7 @@ func (rc *racer) readStints(until time.Duration, withLaps bool) (h stintLog) {
 		return h
 	}
 	if withLaps {
-		h.pitIn, h.pitOut = map[int]bool{}, map[int]bool{}
+		h.pitIn, h.pitStop, h.pitOut = map[int]bool{}, map[int]bool{}, map[int]bool{}
 	}
 	// next is the stint that the latest pit visit would begin, and began says that it has.
 	var next stint
@@ -185,6 +185,9 @@ func (rc *racer) readStints(until time.Duration, withLaps bool) (h stintLog) {
 			h.stints = append(h.stints, stint{tyreAndDriver: s.tyreAndDriver, from: s.lap})
 		default:
 			h.stints[len(h.stints)-1].tyreAndDriver = s.tyreAndDriver
+		}
+		if withLaps && s.inPit && atEntry != nil && s.stoppedSince(atEntry) && (was == atEntry || !was.stoppedSince(atEntry)) {
+			h.pitStop[s.driving] = true
 		}
 		was = s
 	}
@@ -281,6 +284,6 @@ func (rc *racer) markLaps(list []state.Lap) {
 		if n < len(h.stints) && h.stints[n].from <= lap.Lap {
 			lap.Tyre, lap.Driver = cmp.Or(lap.Tyre, h.stints[n].tyre.Value()), h.stints[n].driver.Value()
 		}
-		lap.PitIn, lap.PitOut = h.pitIn[lap.Lap], h.pitOut[lap.Lap]
+		lap.PitIn, lap.PitStop, lap.PitOut = h.pitIn[lap.Lap], h.pitStop[lap.Lap], h.pitOut[lap.Lap]
 	}
 }

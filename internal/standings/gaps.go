@@ -189,7 +189,9 @@ func (f *Field) behindAtFinish(s, ref *Standing) (time.Duration, bool) {
 	if !crossed || x.Lap == 0 {
 		return 0, false
 	}
-	return f.behindAtGate(s, x, ref)
+	// In whole milliseconds, as the laps have it, so that a result that is declared from them is the same.
+	at, ok := f.timeAtGate(ref, x)
+	return s.Behind(at.Round(time.Millisecond), x.At.Round(time.Millisecond)), ok && x.Timed && at <= x.At
 }
 
 // gapAtLastLap is how long after the first racer this one completed its last lap, by the game's word.

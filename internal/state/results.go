@@ -72,13 +72,16 @@ type LapMarks struct {
 	Pos    int    `json:"pos,omitempty"`
 	Tyre   string `json:"tyre,omitempty"`
 	Driver string `json:"driver,omitempty"`
-	// PitIn and PitOut mark a lap on which it entered or left the pit lane.
-	PitIn  bool `json:"pit_in,omitempty"`
-	PitOut bool `json:"pit_out,omitempty"`
+	// These mark a lap on which it entered the pit lane, made a stop there, or left it.
+	PitIn   bool `json:"pit_in,omitempty"`
+	PitStop bool `json:"pit_stop,omitempty"`
+	PitOut  bool `json:"pit_out,omitempty"`
 }
 
 // LapSplit is one timed sector of a lap.
 type LapSplit struct {
 	Sector int   `json:"sector"`
 	Ms     int64 `json:"ms"`
+	// Invalid marks a sector that sets no best.
+	Invalid bool `json:"invalid,omitempty"`
 }

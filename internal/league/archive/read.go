@@ -39,11 +39,14 @@ type Query struct {
 	Limit int
 	// RealFirst gives abandoned races only the places that others do not fill.
 	RealFirst bool
+
+	// identified has the races in which a ruling says that Driver drove.
+	identified []string
 }
 
 func (q *Query) admits(e *entry) bool {
 	started := time.UnixMicro(e.started)
-	return e.timed && (q.Feed == "" || e.feed == q.Feed) && (q.Driver == "" || slices.Contains(e.drivers, foldName(q.Driver))) &&
+	return e.timed && (q.Feed == "" || e.feed == q.Feed) && (q.Driver == "" || slices.Contains(e.drivers, foldName(q.Driver)) || slices.Contains(q.identified, e.key)) &&
 		(q.From.IsZero() || !started.Before(q.From)) && (q.Until.IsZero() || started.Before(q.Until)) &&
 		(q.BeforeOrder == 0 || e.listed < q.BeforeOrder) && (q.BeforeRun == 0 || e.run < q.BeforeRun)
 }
@@ -51,13 +54,14 @@ func (q *Query) admits(e *entry) bool {
 // where is admits, in SQL.
 func (q *Query) where() (condition string, args []any) {
 	condition = "timed"
-	and := func(applies bool, term string, arg any) {
+	and := func(applies bool, term string, values ...any) {
 		if applies {
-			condition, args = condition+" AND "+term, append(args, arg)
+			condition, args = condition+" AND "+term, append(args, values...)
 		}
 	}
 	and(q.Feed != "", "feed = ?", q.Feed)
-	and(q.Driver != "", "id IN (SELECT race_id FROM drivers WHERE name = ?)", foldName(q.Driver))
+	and(q.Driver != "", "id IN (SELECT race_id FROM drivers WHERE name = ? UNION SELECT id FROM races WHERE key IN (SELECT value FROM json_each(?)))",
+		foldName(q.Driver), asJSON{q.identified})
 	and(!q.From.IsZero(), "started_us >= ?", q.From.UnixMicro())
 	// A plus keeps SQLite to the index that has the races in order.
 	and(!q.Until.IsZero(), "+started_us < ?", q.Until.UnixMicro())
@@ -71,6 +75,7 @@ func (q *Query) where() (condition string, args []any) {
 func (a *Archive) List(q Query, present ...*state.Summary) ([]Listed, error) {
 	var list []Listed
 	taken := map[string]bool{}
+	q.identified = a.identifiedIn(q.Driver)
 	for _, s := range present {
 		e := newEntry(Record{Summary: s})
 		if stored, err := a.byKey(e.key); err == nil {

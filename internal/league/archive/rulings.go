@@ -61,6 +61,23 @@ func (a *Archive) Ruling(n int64) (Ruling, error) {
 	return Ruling{}, ErrNoRuling
 }
 
+// identifiedIn returns the keys of the races in which a ruling gives a racer a name.
+func (a *Archive) identifiedIn(name string) (keys []string) {
+	if name == "" {
+		return nil
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for key, rulings := range a.rulings {
+		if slices.ContainsFunc(rulings, func(r Ruling) bool {
+			return r.Kind == state.RulingIdentify && r.Withdrawn == nil && foldName(r.Name) == foldName(name)
+		}) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
 // AddRuling numbers a ruling and stores it, after all that waits. It waits for the database.
 func (a *Archive) AddRuling(r Ruling) (Ruling, error) {
 	return a.changeRuling(func() (Ruling, error) {
@@ -131,14 +148,15 @@ func (a *Archive) keepRuling(r Ruling) {
 	}
 }
 
-const rulingColumns = "n, race, feed, run, racer, kind, ms, places, closes, reason, made, withdrawn"
+const rulingColumns = "n, race, feed, run, racer, kind, ms, places, closes, reason, correction, in_roster, made, withdrawn"
 
 func (r *Ruling) columns() []any {
-	return []any{&r.N, &r.Race, &r.Feed, &r.Run, &r.ID, &r.Kind, &r.Ms, &r.Places, &r.Closes, &r.Reason, asJSON{&r.Made}, asJSON{&r.Withdrawn}}
+	return []any{&r.N, &r.Race, &r.Feed, &r.Run, &r.ID, &r.Kind, &r.Ms, &r.Places, &r.Closes, &r.Reason,
+		asJSON{&r.Correction}, asJSON{&r.InRoster}, asJSON{&r.Made}, asJSON{&r.Withdrawn}}
 }
 
 func putRuling(tx *transaction, r *Ruling) {
-	tx.exec("REPLACE INTO rulings ("+rulingColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 'null'))", r.columns()...)
+	tx.exec("REPLACE INTO rulings ("+rulingColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 'null'))", r.columns()...)
 }
 
 // mergeRulings takes in a database's rulings, and returns those in memory that it

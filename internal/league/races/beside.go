@@ -20,6 +20,7 @@ type Beside struct {
 	log  *zap.Logger
 	// keepRoster lets the roster name the racers, in place of the names that are stored.
 	keepRoster bool
+	past       pastLaps
 }
 
 // OpenBeside opens the archive beside a recording's first file, without changing it. It
@@ -29,7 +30,7 @@ func OpenBeside(path string, hasRoster bool, cfg archive.Config) *Beside {
 	if path != "" {
 		cfg.Dir = filepath.Dir(path)
 	}
-	return &Beside{archive.Open(cfg), filepath.Base(path), cfg.Log, hasRoster}
+	return &Beside{Archive: archive.Open(cfg), file: filepath.Base(path), log: cfg.Log, keepRoster: hasRoster}
 }
 
 // Known returns what the archive has of the race that a feed began at a time in the recording.
@@ -66,5 +67,6 @@ func (b *Beside) hasSameEntrants(stored archive.Listed, s *state.Summary) bool {
 
 // Tick returns one of the recording's ticks with its rulings.
 func (b *Beside) Tick(m *state.Message) *state.Message {
-	return stewards.PastTick(m, b.Rulings(m.Race.Key), time.Time{})
+	rulings := b.Rulings(m.Race.Key)
+	return stewards.PastTick(m, b.past.of(b.Archive, m.Race.Key, rulings), rulings, time.Time{})
 }

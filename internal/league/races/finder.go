@@ -38,7 +38,9 @@ type Config struct {
 	// Replay says that the feeds are played from a recording, and may go back.
 	Replay   bool
 	MaxDelay time.Duration
-	Now      func() time.Time
+	// Roster names a racer as the present roster does. It may be nil.
+	Roster func(*state.Identity)
+	Now    func() time.Time
 }
 
 // Finder finds races.
@@ -46,6 +48,7 @@ type Finder struct {
 	cfg    Config
 	desk   stewards.Desk
 	recent recent
+	past   pastLaps
 }
 
 // NewFinder returns a finder that has seen no ticks yet.
@@ -190,15 +193,11 @@ type Race struct {
 
 // Results returns the classification. It needs archive.LapTimes or archive.Laps.
 func (r *Race) Results() *state.Results {
-	return stewards.Apply(r.Summary.Results(), stewards.Standing(r.Rulings))
+	return stewards.Results(r.Summary, stewards.Standing(r.Rulings))
 }
 
 // Laps returns every racer's laps. It needs archive.Laps.
-func (r *Race) Laps() *state.Laps {
-	laps := r.Summary.Laps()
-	laps.Race = r.Results().Race
-	return laps
-}
+func (r *Race) Laps() *state.Laps { return stewards.Laps(r.Summary, stewards.Standing(r.Rulings)) }
 
 // Events returns the events. It needs archive.Events.
 func (r *Race) Events() []state.Event { return r.desk.Events(r.Summary, r.Rulings) }

@@ -91,7 +91,7 @@ func (v *view) archiveQuery(q ListQuery, feed string) archive.Query {
 	return stored
 }
 
-// listed describes a race as its results do, since a ruling can change who has the fastest lap.
+// listed describes a race as its results do, since a ruling can change its name, its length and who has the fastest lap.
 func (v *view) listed(stored archive.Listed) state.ListedRace {
 	if len(v.rulingsOf(stored.Key)) == 0 {
 		return stored.ListedRace
@@ -101,7 +101,7 @@ func (v *view) listed(stored archive.Listed) state.ListedRace {
 		race, err = v.load(stored, archive.LapTimes)
 	}
 	if err == nil {
-		stored.FastestLap = race.Results().Race.FastestLap
+		stored.Race = race.Results().Race
 	}
 	return stored.ListedRace
 }

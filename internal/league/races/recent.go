@@ -18,12 +18,20 @@ func (f *Finder) Tick(m *state.Message, race *state.Summary, at time.Time) *stat
 	if race != nil || m.Race.Run == 0 {
 		f.recent.add(m.Feed, sighting{at: at, race: race, live: m.Live})
 	}
-	return f.desk.Tick(m, f.cfg.Rulings.Rulings(m.Race.Key), at)
+	rulings := f.cfg.Rulings.Rulings(m.Race.Key)
+	if len(rulings) > 0 && (race == nil || race.Race.Key != m.Race.Key) {
+		race = f.recent.byKey(m.Race.Key)
+	}
+	return f.desk.Tick(m, race, rulings, at)
 }
 
 // PastTick is Tick for one from before a restart, which gets the rulings that held at its time.
 func (f *Finder) PastTick(m *state.Message, at time.Time) *state.Message {
-	return stewards.PastTick(m, stewards.AsOf(f.cfg.Rulings.Rulings(m.Race.Key), at, f.cfg.Now()), at)
+	rulings, race := stewards.AsOf(f.cfg.Rulings.Rulings(m.Race.Key), at, f.cfg.Now()), f.recent.byKey(m.Race.Key)
+	if race == nil {
+		race = f.past.of(f.cfg.Rulings, m.Race.Key, rulings)
+	}
+	return stewards.PastTick(m, race, rulings, at)
 }
 
 // Rebuilt takes a race as it was before a restart. It may be called in any order.

@@ -19,19 +19,34 @@ type Invalid struct{ error }
 func (f *Finder) Rule(ctx context.Context, q Query, ruling state.Ruling) (archive.Ruling, error) {
 	v := f.viewAt(ctx, 0)
 	v.save = true
-	race, err := v.find(q, archive.Events)
+	race, err := v.find(q, archive.Laps|archive.Events)
 	if err != nil {
 		return archive.Ruling{}, err
 	}
-	err = stewards.Check(ruling, race.Summary.Results())
+	err = stewards.Check(ruling, race.Summary, stewards.Standing(race.Rulings))
 	if err != nil {
 		return archive.Ruling{}, Invalid{err}
+	}
+	if ruling.Kind == state.RulingIdentify {
+		ruling.InRoster = f.inRoster(ruling.Name)
 	}
 	made, err := f.cfg.Rulings.AddRuling(archive.Ruling{
 		Ruling: ruling, Race: race.Race.Key, Feed: race.Feed, Run: race.Race.Run, Made: f.momentIn(race),
 		Simulated: f.cfg.Archive.IsSimulated(race.Race.Key),
 	})
 	return made, unstored(err)
+}
+
+// inRoster returns what the roster says of a driver, or nil.
+func (f *Finder) inRoster(name string) *state.Identity {
+	listed := state.Identity{Name: name}
+	if f.cfg.Roster != nil && name != "" {
+		f.cfg.Roster(&listed)
+	}
+	if listed == (state.Identity{Name: name}) {
+		return nil
+	}
+	return &listed
 }
 
 // Withdraw takes a ruling back.

@@ -109,11 +109,15 @@ func (v *view) load(stored archive.Listed, parts archive.Parts) (*Race, error) {
 	if v.unknown(&stored) {
 		return nil, errTooEarly
 	}
+	rulings := v.rulingsOf(stored.Key)
+	if parts&archive.LapTimes != 0 && stewards.NeedLaps(stewards.Standing(rulings)) {
+		parts |= archive.Laps
+	}
 	s, err := v.cfg.Archive.Load(stored, parts)
 	if err != nil {
 		return nil, err
 	}
-	return &Race{s, v.rulingsOf(s.Race.Key), &v.desk}, nil
+	return &Race{s, rulings, &v.desk}, nil
 }
 
 // withRulings completes a present race. A result that is final waits a moment to be on the disk.

@@ -30,7 +30,7 @@ func finish(rows ...state.Row) *state.Message {
 
 func ruled(m *state.Message, rulings ...state.Ruling) []state.Row {
 	after := *m
-	applyToState(&after, rulings)
+	applyToState(&after, nil, rulings)
 	return after.Standings
 }
 
@@ -179,7 +179,7 @@ func TestStandingsAndResultsAgreeWithANaiveClassification(t *testing.T) {
 		for _, r := range race.Standings {
 			results.Results = append(results.Results, state.Result{Pos: r.Pos, Identity: r.Identity, Status: r.Status, LapsCompleted: r.Lap, FinishMs: r.FinishMs, GapMs: r.GapMs})
 		}
-		standings, classified := ruled(race, rulings...), Apply(results, rulings).Results
+		standings, classified := ruled(race, rulings...), applyToResults(results, nil, rulings).Results
 		for i, row := range standings {
 			r := classified[i]
 			require.Equal(t, []any{i + 1, row.ID, row.Status, row.FinishMs, row.GapMs, row.Rulings}, []any{r.Pos, r.ID, r.Status, r.FinishMs, r.GapMs, r.Rulings})
@@ -210,7 +210,7 @@ func TestWithoutFinishTimesAPenaltyGoesByTheClassGapAndStepsOverRacersWithNoGap(
 	}}
 	for want, ruling := range map[string]state.Ruling{"acdbef": addMs("b", 30_000), "bcdeaf": addMs("a", 41_000), "adbcef": addMs("d", -2000), "abcdef": addMs("b", 1800)} {
 		var order string
-		for _, r := range Apply(results, []state.Ruling{ruling}).Results {
+		for _, r := range applyToResults(results, nil, []state.Ruling{ruling}).Results {
 			order += r.ID
 		}
 		assert.Equal(t, want, order, ruling)

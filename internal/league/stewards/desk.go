@@ -41,22 +41,22 @@ type Desk struct {
 	feeds map[string]*numbering
 }
 
-// Tick returns a feed's next tick as viewers get it.
-func (d *Desk) Tick(m *state.Message, rulings []archive.Ruling, at time.Time) *state.Message {
+// Tick returns a feed's next tick as viewers get it. measured has the laps of its race, and may be nil.
+func (d *Desk) Tick(m *state.Message, measured *state.Summary, rulings []archive.Ruling, at time.Time) *state.Message {
 	d.mu.Lock()
 	n := d.follow(m, at)
 	all, earlier := n.notices(m.Race.Run, rulings, m.Events), n.earlier(m.Race.Run)
 	d.mu.Unlock()
 	ruled := *m
-	applyToState(&ruled, Standing(rulings))
+	applyToState(&ruled, measured, Standing(rulings))
 	ruled.Events = all.merge(m.Events, earlier, func(e notice) bool { return !e.At.Before(n.jumped) && at.Sub(e.At).Abs() < race.EventsLinger })
 	return &ruled
 }
 
 // PastTick is Tick for one from before a restart. Give it the rulings as of its time.
-func PastTick(m *state.Message, rulings []archive.Ruling, at time.Time) *state.Message {
+func PastTick(m *state.Message, measured *state.Summary, rulings []archive.Ruling, at time.Time) *state.Message {
 	ruled := *m
-	applyToState(&ruled, Standing(rulings))
+	applyToState(&ruled, measured, Standing(rulings))
 	ruled.Events = noticesOf(rulings, nil).merge(m.Events, 0, func(e notice) bool { return at.Sub(e.At).Abs() < race.EventsLinger })
 	return &ruled
 }

@@ -26,7 +26,12 @@ type notices []notice
 // noticesOf returns the notices of rulings. place, unless nil, may move each to after a later event.
 func noticesOf(rulings []archive.Ruling, place func(*notice)) (all notices) {
 	for _, r := range rulings {
-		e := state.Event{Type: state.EventRuling, ID: r.ID, Ruling: r.N, Kind: r.Kind, Ms: r.Ms, Places: r.Places, Closes: r.Closes, Reason: r.Reason}
+		if !r.Announced() {
+			continue
+		}
+		e := state.Event{
+			Type: state.EventRuling, ID: r.ID, Ruling: r.N, Kind: r.Kind, Ms: r.Ms, Places: r.Places, Closes: r.Closes, Lap: r.Lap, Status: r.Status, Reason: r.Reason,
+		}
 		all = append(all, notice{r.Made, e})
 		e.Withdrawn = true
 		if r.Withdrawn != nil {

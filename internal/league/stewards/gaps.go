@@ -1,9 +1,8 @@
 package stewards
 
 import (
-	"slices"
-
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/state"
 )
 
 // gaps are a racer's figures within a group: the whole field, or its class.
@@ -15,20 +14,27 @@ type gaps struct {
 // measureAll brings the gaps and class positions into line with a new order.
 func measureAll(before, after []*line, isRace bool) {
 	measure(before, after, isRace, func(l *line) *gaps { return &l.overall })
-	done := map[string]bool{"": true}
-	for _, first := range after {
-		if done[first.class] {
-			continue
+	classes := classesOf(before)
+	for class, members := range classesOf(after) {
+		measure(classes[class], members, isRace, func(l *line) *gaps { return &l.inClass })
+		numberClass(members)
+	}
+}
+
+// classesOf returns the members of each class, in their order.
+func classesOf(lines []*line) map[string][]*line {
+	classes := map[string][]*line{}
+	for _, l := range lines {
+		if l.class != "" {
+			classes[l.class] = append(classes[l.class], l)
 		}
-		done[first.class] = true
-		members := func(all []*line) []*line {
-			return slices.DeleteFunc(slices.Clone(all), func(l *line) bool { return l.class != first.class })
-		}
-		class := members(after)
-		measure(members(before), class, isRace, func(l *line) *gaps { return &l.inClass })
-		for i, l := range class {
-			l.classPos = i + 1
-		}
+	}
+	return classes
+}
+
+func numberClass(members []*line) {
+	for i, l := range members {
+		l.classPos = i + 1
 	}
 }
 
@@ -42,7 +48,7 @@ func measure(before, after []*line, isRace bool, of func(*line) *gaps) {
 	behind := func(l, ref *line) *int64 {
 		var ms int64
 		switch {
-		case l.status == frame.Disqualified:
+		case l.status == frame.Disqualified || l.takenOut:
 			return nil
 		case isRace && l.hasFinishTime() && ref.hasFinishTime() && l.laps == ref.laps:
 			ms = *l.finishMs - *ref.finishMs
@@ -63,7 +69,10 @@ func measure(before, after []*line, isRace bool, of func(*line) *gaps) {
 	for i, l := range after[1:] {
 		*of(l) = gaps{gapMs: behind(l, leader), intMs: behind(l, after[i]), lapsDown: max(0, old[l].lapsDown-old[leader].lapsDown)}
 		// Rulings that have touched neither racer leave the figure as the race measured it.
-		untouched := func(ref *line) bool { return l.status != frame.Disqualified && l.addedMs == 0 && ref.addedMs == 0 }
+		untouched := func(ref *line) bool {
+			_, hasStatus := lastOf(l.rulings, state.RulingStatus)
+			return l.status != frame.Disqualified && !hasStatus && l.addedMs == 0 && ref.addedMs == 0
+		}
 		if leader == before[0] && untouched(leader) {
 			of(l).gapMs = old[l].gapMs
 		}

@@ -7,41 +7,36 @@ import (
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
-// line is what rulings need to know of one row of the standings or the results.
-type line struct {
-	// was is the row's index before the rulings.
-	was    int
-	id     string
-	status frame.Status
-	// class is empty unless the field has classes.
-	class    string
-	classPos int
-	laps     int
-	finishMs *int64
-	// bestMs is 0 without a lap time, and bestLap if it is not known which lap that was.
-	bestMs  int64
-	bestLap int
-	// addedMs is how much time the rulings have added.
-	addedMs          int64
-	overall, inClass gaps
-	rulings          []state.Ruling
-}
-
-// classify applies rulings to lines that are in the game's order, and returns them in
-// the new one: first time, then disqualifications, then places. It corrects the race's fastest lap.
+// classify applies rulings to a race, and to lines that are in the game's order. It returns the lines
+// once what was measured has been corrected, and again after statuses, time, disqualifications and places, in that order.
 // Until a race is over, a racer that is still racing keeps its place on the road, so that its gaps stay true.
-func classify(race *state.Race, before []*line, rulings []state.Ruling, over bool) []*line {
+func classify(race *state.Race, lines []*line, measured *state.Summary, rulings []state.Ruling, over bool) (before, order []*line) {
 	byID := map[string]*line{}
-	for _, l := range before {
-		byID[l.id] = l
+	for _, l := range lines {
+		byID[l.who.ID] = l
 	}
-	// A flashback, or a seek in a replay, can take a racer out of the field.
-	rulings = slices.DeleteFunc(slices.Clone(rulings), func(r state.Ruling) bool { return byID[r.ID] == nil })
 	for _, r := range rulings {
-		byID[r.ID].rulings = append(byID[r.ID].rulings, r)
+		switch l := byID[r.ID]; {
+		case r.Kind == state.RulingVoid:
+			race.Void = true
+		case r.Kind == state.RulingRename:
+			race.Name = r.Name
+		// A flashback, or a seek in a replay, can take a racer out of the field.
+		case l != nil && r.Announced():
+			l.rulings = append(l.rulings, r)
+		}
 	}
+	if len(lines) == 0 {
+		return nil, nil
+	}
+	before = correct(race, lines, measured, rulings)
 	isRace, order := race.Kind == "race", slices.Clone(before)
-	settled := func(l *line) bool { return over || !isRace || l.status != frame.Racing }
+	for _, l := range before {
+		if r, found := lastOf(l.rulings, state.RulingStatus); found && frame.Status(r.Status) != l.status {
+			order = setStatus(order, l, frame.Status(r.Status), isRace)
+		}
+	}
+	settled := func(l *line) bool { return l != nil && (over || !isRace || l.status != frame.Racing) }
 	addTime(order, isRace, settled)
 	order = disqualify(order)
 	for _, r := range rulings {
@@ -51,10 +46,42 @@ func classify(race *state.Race, before []*line, rulings []state.Ruling, over boo
 	}
 	measureAll(before, order, isRace)
 	race.FastestLap = fastestLap(race.FastestLap, before, isRace)
-	return order
+	return before, order
 }
 
-func (l *line) hasFinishTime() bool { return l.status == frame.Finished && l.finishMs != nil }
+// setStatus classifies a racer by the laps that it completed, or retires it behind all who finish.
+func setStatus(order []*line, l *line, status frame.Status, isRace bool) []*line {
+	l.status, l.takenOut = status, status == frame.Retired
+	if l.takenOut {
+		l.finishMs = nil
+	}
+	beats := func(other *line) bool {
+		switch {
+		case other.status == frame.Disqualified:
+			return true
+		case l.takenOut:
+			return other.status == frame.Retired && other.laps < l.laps
+		case other.takenOut:
+			return true
+		case !isRace:
+			return byBestLap(l, other) < 0
+		case l.laps == other.laps && l.hasFinishTime() && other.hasFinishTime():
+			return *l.finishMs < *other.finishMs
+		}
+		return other.laps < l.laps
+	}
+	from := slices.Index(order, l)
+	order = slices.Delete(order, from, from+1)
+	to := len(order)
+	if l.takenOut {
+		for to > from && beats(order[to-1]) {
+			to--
+		}
+	} else if to = slices.IndexFunc(order[:from], beats); to < 0 {
+		to = from
+	}
+	return slices.Insert(order, to, l)
+}
 
 // takesTime reports whether a racer has a time to which a ruling can add. In a race that may be its gap on the road.
 func takesTime(isRace bool, status frame.Status, bestMs int64) bool {
@@ -144,13 +171,13 @@ func moveByTime(group []*line, isRace bool) {
 // fastestLap leaves the race's own choice alone, unless a ruling has changed what it was made from.
 func fastestLap(measured *state.FastestLap, lines []*line, isRace bool) (fastest *state.FastestLap) {
 	if measured == nil || !slices.ContainsFunc(lines, func(l *line) bool {
-		return (l.id == measured.ID && l.status == frame.Disqualified) || (!isRace && l.addedMs != 0)
+		return (l.who.ID == measured.ID && (l.status == frame.Disqualified || l.lostLaps)) || (!isRace && l.addedMs != 0)
 	}) {
 		return measured
 	}
 	for _, l := range lines {
 		if l.bestMs > 0 && l.status != frame.Disqualified && (fastest == nil || l.bestMs < fastest.Ms) {
-			fastest = &state.FastestLap{ID: l.id, Lap: l.bestLap, Ms: l.bestMs}
+			fastest = &state.FastestLap{ID: l.who.ID, Lap: l.bestLap, Ms: l.bestMs}
 		}
 	}
 	return fastest

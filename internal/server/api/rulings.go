@@ -62,15 +62,16 @@ func (a *API) rulings(w http.ResponseWriter, r *http.Request) {
 func parseRuling(body []byte) (state.Ruling, error) {
 	var sent struct {
 		state.Ruling
-		// A game's id may be an integer.
-		ID any `json:"id"`
+		// A game's id and a race number may be integers.
+		ID     any `json:"id"`
+		Number any `json:"number"`
 	}
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields()
 	decoder.UseNumber()
 	err := decoder.Decode(&sent)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%s cannot be %s", strings.TrimPrefix(wrong.Field, "Ruling."), wrong.Value)
+		err = fmt.Errorf("%s cannot be %s", wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
 	} else if err == nil && !json.Valid(body) {
 		err = errors.New("there is more after the object")
 	} else if !utf8.Valid(body) {
@@ -79,11 +80,21 @@ func parseRuling(body []byte) (state.Ruling, error) {
 	if err != nil {
 		return sent.Ruling, fmt.Errorf(`%w; send such as {"id":"14","kind":"time","ms":5000,"reason":"Track limits"}, with whole numbers`, err)
 	}
+	r := sent.Ruling
 	if sent.ID != nil {
-		sent.Ruling.ID = fmt.Sprint(sent.ID)
+		r.ID = fmt.Sprint(sent.ID)
 	}
-	sent.Reason = strings.TrimSpace(sent.Reason)
-	return sent.Ruling, nil
+	switch sent.Number.(type) {
+	case nil:
+	case string, json.Number:
+		r.Number = fmt.Sprint(sent.Number)
+	default:
+		return r, errors.New(`number must be a text, such as "14"`)
+	}
+	for _, text := range []*string{&r.Reason, &r.Name, &r.Team, &r.Class, &r.Number} {
+		*text = strings.TrimSpace(*text)
+	}
+	return r, nil
 }
 
 func (a *API) makeRuling(w http.ResponseWriter, r *http.Request) {
