@@ -53,8 +53,8 @@ func TestARulingOnAnArchivedRaceIsInEveryFormatUntilWithdrawn(t *testing.T) {
 	assert.Equal(t, []any{"a", int64(25_000), int64(3500), reason}, []any{loser.ID, *loser.FinishMs, *loser.GapMs, loser.Rulings[0].Reason})
 	records, err := csv.NewReader(strings.NewReader(after[1])).ReadAll()
 	require.NoError(t, err)
-	assert.Equal(t, []string{"stints", "ruling_ms", "ruling_places", "rulings"}, records[0][21:])
-	assert.Equal(t, []string{"5000", "", "time +5 s: " + reason}, records[2][22:])
+	assert.Equal(t, []string{"stints", "ruling_ms", "ruling_places", "rulings"}, records[0][21:25])
+	assert.Equal(t, []string{"5000", "", "time +5 s: " + reason}, records[2][22:25])
 	assert.Contains(t, after[2], "RULINGS\na  time +5 s: =1+1, \"cut\" <b> [2J\n")
 	events := harness.JSON[struct{ Events []state.Event }](d, "/v1/events?run=1&type=ruling").Events
 	require.Len(t, events, 1)

@@ -162,6 +162,14 @@ func literal(s string) string {
 	return s
 }
 
+// FromLiteral undoes the mark that keeps a spreadsheet from running a text as a formula.
+func FromLiteral(s string) string {
+	if text, marked := strings.CutPrefix(s, "'"); marked && literal(text) == s {
+		return text
+	}
+	return s
+}
+
 var csvColumns = []column{
 	{"pos", func(r *Result) string { return strconv.Itoa(r.Pos) }},
 	{"id", func(r *Result) string { return literal(r.ID) }},
@@ -188,6 +196,31 @@ var csvColumns = []column{
 	{"ruling_ms", func(r *Result) string { ms, _ := ruledTotals(r.Rulings); return unlessZero(ms) }},
 	{"ruling_places", func(r *Result) string { _, places := ruledTotals(r.Rulings); return unlessZero(int64(places)) }},
 	{"rulings", func(r *Result) string { return literal(r.rulingsText()) }},
+}
+
+// raceColumns are the same in every row. They and laterColumns come last, so that no column has ever moved.
+func raceColumns(race *Race) []column {
+	var date string
+	if !race.StartedAt.IsZero() {
+		date = race.StartedAt.UTC().Format(time.RFC3339)
+	}
+	always := func(title, text string) column { return column{title, func(*Result) string { return literal(text) }} }
+	return []column{always("date", date), always("track", race.Track), always("session", cmp.Or(race.Name, race.Kind)), always("kind", race.Kind)}
+}
+
+var laterColumns = []column{
+	{"drivers", func(r *Result) string { return literal(r.driversText()) }},
+}
+
+// driversText names each driver who had a stint, such as "Ann; Bob".
+func (r *Result) driversText() string {
+	var drivers []string
+	for _, s := range r.Stints {
+		if s.Driver != "" && !slices.Contains(drivers, s.Driver) {
+			drivers = append(drivers, s.Driver)
+		}
+	}
+	return strings.Join(drivers, "; ")
 }
 
 func unlessZero(n int64) string {
@@ -221,7 +254,7 @@ func (r *Results) WriteCSV(w io.Writer) error {
 		return err
 	}
 	records := make([][]string, len(r.Results)+1)
-	for _, c := range csvColumns {
+	for _, c := range slices.Concat(csvColumns, raceColumns(&r.Race), laterColumns) {
 		records[0] = append(records[0], c.title)
 		for i := range r.Results {
 			records[i+1] = append(records[i+1], c.cell(&r.Results[i]))
