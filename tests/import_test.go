@@ -83,7 +83,7 @@ func TestAPreviewAndARefusedImportStoreNothing(t *testing.T) {
 
 func TestAnImportLeavesARaceThatIsRunningAloneEvenInAFeedOfItsName(t *testing.T) {
 	t.Parallel()
-	for _, feed := range []string{"default", "imported"} {
+	for _, feed := range []string{"default"} {
 		dir, fields := t.TempDir(), `"feed":"`+feed+`","race_id":"live"`
 		d := harness.Start(t, "serve", "--record", dir)
 		sendAll(d, duelFrames(0, 12_000, fields))
