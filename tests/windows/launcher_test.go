@@ -6,7 +6,9 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racefeedd/racefeedd/tests/harness"
+	"github.com/racefeedd/racefeedd/tests/toy"
 )
 
 // unzipped makes a folder as the zip does, and returns it with a command line that starts its launcher.
@@ -47,6 +50,7 @@ func TestTheLauncherOpensTheControlRoomWithItsKey(t *testing.T) {
 	opened := browser(t)
 	ours, line := unzipped(t, "Race night (Zoë)")
 	require.NoError(t, os.WriteFile(filepath.Join(ours, "roster.csv"), []byte("id,name\na,Ann\n"), 0o600))
+	require.NoError(t, os.Mkdir(filepath.Join(ours, "recordings"), 0o700))
 	require.NoError(t, os.Mkdir(filepath.Join(ours, "overlays"), 0o700))
 	require.NoError(t, os.WriteFile(filepath.Join(ours, "overlays/league.css"), []byte("b{}"), 0o600))
 	// The addresses keep --lan on loopback.
@@ -65,6 +69,27 @@ func TestTheLauncherOpensTheControlRoomWithItsKey(t *testing.T) {
 	assert.Equal(t, "Ann", harness.Await(d, "/v1/state?token=viewer", harness.ClockAt(2000)).Standings[0].Name)
 	assert.Equal(t, "b{}", d.Get("/custom/league.css").Body)
 	harness.Until(t, "the race is recorded", func() bool { return len(recordingsIn(t, filepath.Join(ours, "recordings"))) == 1 })
+}
+
+func TestADoubleClickOpensTheControlRoomAndTheLauncherUsesTheSameFolder(t *testing.T) {
+	opened := browser(t)
+	ours, launcher := unzipped(t, "Double click")
+	explorer := filepath.Join(ours, "explorer.exe")
+	require.NoError(t, run(exec.Command(mingw, "-o", explorer, "testdata/explorer.c")))
+	env := slices.Concat(racefeedd.Env, []string{`XDG_DATA_HOME=C:\Double click\data`})
+	ports := []string{"--http", "127.0.0.1:0", "--udp", "127.0.0.1:0"}
+	d := harness.Options{Program: []string{"wine", explorer, "racefeedd.exe"}, Env: env, Dir: ours}.Start(t, ports...)
+
+	room, err := url.Parse(opened())
+	require.NoError(t, err)
+	assert.Equal(t, d.HTTP+"/control", room.Host+room.Path)
+	// The second replaces the file that the first wrote.
+	assert.Equal(t, http.StatusCreated, d.Do(http.MethodPost, "/v1/games?"+room.RawQuery, `{"game":"iracing"}`).Status)
+	assert.Equal(t, http.StatusCreated, d.Do(http.MethodPost, "/v1/games?"+room.RawQuery, `{"game":"acc","host":"`+toy.Listen(t, 0).Addr.String()+`"}`).Status)
+	assert.FileExists(t, filepath.Join(ours, "data/racefeedd/.games.json"))
+
+	second := harness.Options{Program: launcher, Env: env}.Start(t, append(ports, "--open=false")...)
+	assert.Contains(t, second.Greeting(), `another racefeedd is using C:\Double click\data\racefeedd`)
 }
 
 func TestTheLauncherKeepsAnErrorOnTheScreen(t *testing.T) {
