@@ -30,7 +30,7 @@ function Games() {
       <${AddGame} kinds=${kinds} kept=${!not_kept} refresh=${refresh} />
     <//>
     <p class="note">
-      A game that sends to racefeedd by itself, as the F1 games do, is not added here.
+      Any other game sends to racefeedd by itself, and need not be added.
       The <a href=${address("")}>home page</a> says where it must send, and whether it is heard.
     </p>`;
 }

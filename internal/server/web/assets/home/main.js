@@ -60,6 +60,7 @@ function Home() {
     <${PageHeader} title="racefeedd" subtitle=${version}>
       ${control && html`<a id="control" class="button primary" href=${control}>Control room</a>`}
       <a id="timing" class="button" href=${delayedAddress("timing")}>Live timing</a>
+      <a id="season" class="button" href=${delayedAddress("season")}>Championship</a>
     <//>
     <main>
       <${Headline} ...${diagnosis} needsToken=${failure?.status === 401} />
