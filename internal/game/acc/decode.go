@@ -3,10 +3,10 @@ package acc
 import (
 	"encoding/binary"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/game"
 	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
@@ -68,17 +68,12 @@ func (r *reader) u32() uint32  { return binary.LittleEndian.Uint32(r.bytes(4)) }
 func (r *reader) i32() int     { return int(int32(r.u32())) }
 func (r *reader) f32() float64 { return float64(math.Float32frombits(r.u32())) }
 func (r *reader) skipText()    { r.bytes(r.u16()) }
-func (r *reader) text() string { return clip(strings.ToValidUTF8(string(r.bytes(r.u16())), "\uFFFD")) }
+func (r *reader) text() string { return game.Tidy(string(r.bytes(r.u16()))) }
 
 func (r *reader) require(ok bool, field string) {
 	if !ok {
 		r.impossible = field
 	}
-}
-
-// clip cuts a text to the limit.
-func clip(s string) string {
-	return strings.TrimSpace(strings.ToValidUTF8(s[:min(len(s), limits.Text)], ""))
 }
 
 func (r *reader) clock() time.Duration {

@@ -85,7 +85,7 @@ func runStateOf(u *carUpdate) frame.RunState {
 	return frame.Flying
 }
 
-func (d driver) name() string { return clip(d.first + " " + d.last) }
+func (d driver) name() string { return game.Tidy(d.first + " " + d.last) }
 
 // displayOf names a car after its driver or, if several share it, after its team.
 func displayOf(e *entry, atWheel int) (d frame.Display) {
@@ -106,7 +106,7 @@ func displayOf(e *entry, atWheel int) (d frame.Display) {
 		for _, each := range e.drivers {
 			surnames = append(surnames, cmp.Or(each.last, each.first))
 		}
-		d.Name = game.Text(cmp.Or(e.team, clip(strings.Join(surnames, " / "))))
+		d.Name = game.Text(cmp.Or(e.team, game.Tidy(strings.Join(surnames, " / "))))
 	}
 	return d
 }
