@@ -14,6 +14,9 @@ import (
 type mapping struct {
 	data  []byte
 	close func()
+	// outdated reports whether its name may now stand for other memory: a game that has
+	// restarted writes to new memory, and a file may have been replaced or have grown.
+	outdated func() bool
 }
 
 // ReadAt copies a part. A file that its writer has cut short ends there, and does not crash the daemon.
@@ -29,6 +32,10 @@ func (m *mapping) ReadAt(p []byte, offset int64) (n int, err error) {
 
 func mapFile(path string) (*mapping, error) {
 	info, err := os.Stat(path)
+	outdated := func() bool {
+		now, err := os.Stat(path)
+		return err != nil || !os.SameFile(info, now) || now.Size() != info.Size()
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -36,16 +43,21 @@ func mapFile(path string) (*mapping, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("that is not a file; check the path in --connect")
 	case info.Size() == 0:
-		return &mapping{close: func() {}}, nil
+		return &mapping{close: func() {}, outdated: outdated}, nil
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
+	// On Windows, only the Stat of an open file records which file it is.
+	info, err = file.Stat()
+	if err != nil {
+		return nil, err
+	}
 	data, err := mmap.Map(file, mmap.RDONLY, 0)
 	if err != nil {
 		return nil, err
 	}
-	return &mapping{data: data, close: func() { _ = data.Unmap() }}, nil
+	return &mapping{data: data, close: func() { _ = data.Unmap() }, outdated: outdated}, nil
 }

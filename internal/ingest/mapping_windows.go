@@ -3,6 +3,7 @@ package ingest
 import (
 	"errors"
 	"fmt"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -31,5 +32,10 @@ func openSharedMemory(name string) (*mapping, error) {
 	}
 	// The address is outside Go's heap, so it was safe to hold as a number.
 	data := unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), region.RegionSize)
-	return &mapping{data: data, close: func() { _ = windows.UnmapViewOfFile(address) }}, nil
+	mapped := time.Now()
+	return &mapping{
+		data: data, close: func() { _ = windows.UnmapViewOfFile(address) },
+		// Only mapping it again tells whether the game has made new memory.
+		outdated: func() bool { return time.Since(mapped) > remapAfter },
+	}, nil
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
-// remapAfter is how long memory may change without giving a message, before it is mapped again.
+// remapAfter is how long memory may change without giving a message, before it is doubted.
+// Shared memory is mapped again no more often than this.
 const remapAfter = 250 * time.Millisecond
 
 // memorySource reads a game that publishes its race in shared memory.
@@ -44,8 +45,8 @@ func (m *memorySource) poll() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	now := Now()
-	if m.memory == nil || !m.read(now) || now.Sub(m.receivedAt) > remapAfter {
-		// A game that has restarted may be writing to new memory under the same name, and a file may have grown.
+	flowing := m.memory != nil && m.read(now) && now.Sub(m.receivedAt) <= remapAfter
+	if !flowing && (m.memory == nil || m.memory.outdated()) {
 		m.close()
 		m.open()
 		if m.memory != nil {
