@@ -22,6 +22,7 @@ const (
 	logoColumn     = "logo"
 	photoColumn    = "photo"
 	countryColumn  = "country"
+	tagsColumn     = "other_tags"
 
 	setColumns = "name, surname, code, team, color, class, logo, photo or country"
 )
@@ -49,6 +50,7 @@ var format = &table.Format{
 		{Name: logoColumn, Lenient: true},
 		{Name: photoColumn, Lenient: true},
 		{Name: countryColumn, Lenient: true},
+		{Name: tagsColumn, Lenient: true},
 	},
 }
 

@@ -3,6 +3,7 @@ package roster
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/racefeedd/racefeedd/internal/league/table"
 	"github.com/racefeedd/racefeedd/internal/race"
@@ -18,7 +19,12 @@ func Parse(data []byte) (*Roster, error) {
 	if err := checkColumns(t); err != nil {
 		return nil, &table.Error{Line: t.Header.Line, Err: err}
 	}
-	r := &Roster{main: index{}, extra: index{}, numbers: index{}, ignored: t.Ignored, misread: t.Warning}
+	return fromTable(t, "line")
+}
+
+// fromTable gives the rows their meaning. Its messages put unit before a row's Line.
+func fromTable(t *table.Table, unit string) (*Roster, error) {
+	r := &Roster{unit: unit, main: index{}, extra: index{}, numbers: index{}, ignored: t.Ignored, misread: t.Warning}
 	for _, row := range t.Rows {
 		if err := r.add(t, row); err != nil {
 			return nil, &table.Error{Line: row.Line, Err: err}
@@ -86,7 +92,7 @@ func (r *Roster) add(t *table.Table, row table.Row) error {
 func (r *Roster) leaveOut(what string, row table.Row, why error) {
 	r.leftOut++
 	if r.leftOut == 1 {
-		r.firstLeftOut = fmt.Sprintf("%s on line %d of the roster is left out: %v", what, row.Line, why)
+		r.firstLeftOut = fmt.Sprintf("%s on %s %d of the roster is left out: %v", what, r.unit, row.Line, why)
 	}
 }
 
@@ -115,7 +121,7 @@ func (r *Roster) file(in index, t *table.Table, row table.Row, e *entry) error {
 	}
 	for _, k := range keys {
 		if other := in[k.key]; other != nil && (k.column != numberColumn || !e.personal || !other.personal) {
-			return fmt.Errorf("%s %q is also on line %d; change or clear one of them%s", k.label, table.Clip(k.written), other.Line, k.hint)
+			return fmt.Errorf("%s %q is also on %s %d; change or clear one of them%s", k.label, table.Clip(k.written), r.unit, other.Line, k.hint)
 		}
 	}
 	for _, k := range keys {
@@ -133,7 +139,23 @@ func (r *Roster) file(in index, t *table.Table, row table.Row, e *entry) error {
 			in[byName] = nil
 		}
 	}
+	r.fileTags(in, row, t.Cell(row, tagsColumn), e)
 	e.Row = Row{Line: row.Line, ID: table.Clip(id), Number: table.Clip(number), Name: table.Clip(cmp.Or(name, e.name, e.surname))}
 	r.entries = append(r.entries, e)
 	return nil
 }
+
+// fileTags puts e in an index under its driver's other in-game names, which have semicolons between them.
+func (r *Roster) fileTags(in index, row table.Row, tags string, e *entry) {
+	for tag := range strings.SplitSeq(tags, ";") {
+		k := tagKey(tag)
+		if other := in[k]; other != nil && other != e {
+			r.leaveOut("a tag", row, fmt.Errorf("%q is also on %s %d; delete one of them", table.Clip(table.Clean(tag)), r.unit, other.Line))
+		} else if k.text != "" {
+			in[k] = e
+		}
+	}
+}
+
+// tagKey finds a row by one of its other tags. A tag that has a semicolon is written there with a comma.
+func tagKey(name string) key { return key{tagsColumn, foldName(strings.ReplaceAll(name, ";", ","))} }

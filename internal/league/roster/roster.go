@@ -23,6 +23,8 @@ type Roster struct {
 	// Rows that only give a racer its number are in numbers, for the same reason.
 	main, extra, numbers index
 
+	// unit is "line" or "row", for messages.
+	unit    string
 	ignored []string
 	// misread is the warning about the encoding.
 	misread      string
@@ -71,7 +73,7 @@ func (in index) find(id *state.Identity) *entry {
 		return e
 	}
 	name := foldName(id.Name)
-	if e := in[key{gameNameColumn, name}]; e != nil || id.Number != "" {
+	if e := cmp.Or(in[key{gameNameColumn, name}], in[tagKey(name)]); e != nil || id.Number != "" {
 		return e
 	}
 	return in[key{nameColumn, name}]
@@ -174,6 +176,11 @@ func (r *Roster) Len() int {
 		return 0
 	}
 	return len(r.entries)
+}
+
+// Shows reports whether a row has a picture as its logo or photo.
+func (r *Roster) Shows(picture string) bool {
+	return r != nil && slices.ContainsFunc(r.entries, func(e *entry) bool { return e.logo == picture || e.photo == picture })
 }
 
 // Ignored lists the headers of the columns that were not used. They are worth

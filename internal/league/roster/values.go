@@ -52,7 +52,7 @@ func parsePicture(cell string) (string, error) {
 	case cell == "":
 		return "", nil
 	case !fs.ValidPath(file) || strings.Contains(file, ":"):
-		return "", errors.New("it is not a path inside the folder of --overlays; copy the picture there, and write such as logos/team.png")
+		return "", errors.New("it is not a path inside the folder of --overlays; upload the picture or copy it there, and write such as logos/team.png")
 	case strings.Contains("/"+file, "/."):
 		return "", errors.New("a name that starts with a dot is not served; rename the file or folder")
 	case !picture.MatchString(file):

@@ -30,6 +30,8 @@ type Watcher struct {
 	stop     func()
 	done     chan struct{}
 
+	// mu keeps a poll and a Save apart. On Windows a file cannot be replaced while it is being read.
+	mu sync.Mutex
 	// The latest poll, and for how many in a row it has been the same.
 	data    []byte
 	readErr error
@@ -44,7 +46,7 @@ type status struct {
 }
 
 // Watch loads the roster, and fails if it cannot. From then on report, which
-// may be nil, is called on the watcher's goroutine once for each change: with
+// may be nil, is called once for each change, one call at a time: with
 // the new roster, or with the last good one and the mistake.
 func Watch(path string, report func(*Roster, error)) (*Watcher, error) {
 	data, err := readFile(path)
@@ -125,6 +127,8 @@ func (w *Watcher) run(stop <-chan struct{}) {
 }
 
 func (w *Watcher) poll() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	data, err := readFile(w.path)
 	if !bytes.Equal(data, w.data) || (err == nil) != (w.readErr == nil) {
 		w.data, w.readErr, w.polls, w.handled = data, err, 0, false

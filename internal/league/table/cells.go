@@ -11,7 +11,14 @@ import (
 	"github.com/racefeedd/racefeedd/internal/limits"
 )
 
+// notText matches the start of what a spreadsheet would not keep as it is: a formula, or digits that it would shorten.
+const notText = `('*(?:[-=+@]|0[0-9]+$|[0-9]{12,}$))`
+
 var (
+	// A spreadsheet that expects another separator starts a cell after a comma or a semicolon too.
+	needsMark    = regexp.MustCompile(`(^|[,;])` + notText)
+	markedAsText = regexp.MustCompile(`(^|[,;])'` + notText)
+
 	carNumber  = regexp.MustCompile(`^[0-9]+[A-Za-z]?$`)
 	wholeFloat = regexp.MustCompile(`^([0-9]+)[.,]0+$`)
 )
@@ -22,7 +29,8 @@ func Clean(cell string) string {
 	return norm.NFC.String(strings.Trim(strings.Join(words, " "), " \u200b\u200e\u200f"))
 }
 
-func isPlaceholder(cell string) bool {
+// IsPlaceholder reports whether a cell only says that it is empty.
+func IsPlaceholder(cell string) bool {
 	return slices.Contains([]string{"-", "--", "–", "—", "n/a", "#n/a"}, strings.ToLower(cell))
 }
 

@@ -16,15 +16,18 @@ type scanner struct {
 }
 
 // rows reads to the end, and leaves out blank rows.
-func (s *scanner) rows() (rows []Row, err error) {
+func (s *scanner) rows() ([]Row, error) {
+	rows, err := s.everyRow()
+	return withoutBlanks(rows), err
+}
+
+func (s *scanner) everyRow() (rows []Row, err error) {
 	for s.rest != "" {
 		r, err := s.row()
 		if err != nil {
 			return nil, err
 		}
-		if !isBlank(r.Cells) {
-			rows = append(rows, r)
-		}
+		rows = append(rows, r)
 	}
 	return rows, nil
 }
@@ -32,11 +35,12 @@ func (s *scanner) rows() (rows []Row, err error) {
 func (s *scanner) row() (Row, error) {
 	r := Row{Line: s.line}
 	for {
+		start := s.rest
 		cell, err := s.cell()
 		if err != nil {
 			return Row{}, err
 		}
-		r.Cells = append(r.Cells, Clean(cell))
+		r.Cells, r.written = append(r.Cells, Clean(cell)), append(r.written, start[:len(start)-len(s.rest)])
 		if s.rest == "" {
 			return r, nil
 		}

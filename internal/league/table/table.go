@@ -70,12 +70,20 @@ type Table struct {
 	Warning string
 
 	at map[string]int
+	// The rest is what Rewrite needs: the lines above the header, and every row below it.
+	format    *Format
+	title     []string
+	body      []Row
+	separator byte
+	utf16     bool
 }
 
 // Row is a line of the table. Its cells have been through Clean.
 type Row struct {
 	Line  int
 	Cells []string
+	// written has the cells as they are in the file, quotes and all.
+	written []string
 }
 
 // Read finds the table in data. The error for a mistake says what to do, and is an *Error if it is on one line.
@@ -92,11 +100,15 @@ func (f *Format) Read(data []byte) (*Table, error) {
 	if s == nil {
 		return nil, f.noHeader(content)
 	}
-	rows, err := s.rows()
+	body, err := s.everyRow()
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Header: header, at: map[string]int{}}
+	t := &Table{
+		Header: header, at: map[string]int{}, format: f, title: strings.SplitN(content, "\n", header.Line)[:header.Line-1],
+		body: body, separator: s.separator, utf16: bytes.HasPrefix(data, []byte("\xff\xfe")),
+	}
+	rows := withoutBlanks(body)
 	if err := t.placeColumns(m, rows); err != nil {
 		return nil, &Error{header.Line, err}
 	}
@@ -107,7 +119,7 @@ func (f *Format) Read(data []byte) (*Table, error) {
 		if err := row.check(len(header.Cells)); err != nil {
 			return nil, &Error{row.Line, err}
 		}
-		if !row.isNote() && !slices.EqualFunc(row.Cells, header.Cells, strings.EqualFold) {
+		if !row.isNote() && !t.isHeader(row) {
 			t.Rows = append(t.Rows, row)
 		}
 	}
@@ -162,10 +174,22 @@ func (t *Table) Has(columns ...string) bool {
 // Cell is empty for a column that the table or the row lacks, and for such as "-" and "n/a".
 // The cell of t.Header is the column's header as it was written.
 func (t *Table) Cell(r Row, column string) string {
-	if i, ok := t.at[column]; ok && i < len(r.Cells) && !isPlaceholder(r.Cells[i]) {
-		return r.Cells[i]
+	if i, ok := t.at[column]; ok {
+		return r.Cell(i)
 	}
 	return ""
+}
+
+// Cell returns the cell at a place, as Table.Cell does. It takes off the apostrophe that keeps '=Max= from being a formula.
+func (r Row) Cell(i int) string {
+	if i >= len(r.Cells) || IsPlaceholder(r.Cells[i]) {
+		return ""
+	}
+	return markedAsText.ReplaceAllString(r.Cells[i], "$1$2")
+}
+
+func (t *Table) isHeader(r Row) bool {
+	return slices.EqualFunc(r.Cells, t.Header.Cells, strings.EqualFold)
 }
 
 // isNote reports whether the row is a comment, or a heading or footer that
@@ -192,6 +216,10 @@ func (r Row) check(width int) error {
 		}
 	}
 	return nil
+}
+
+func withoutBlanks(rows []Row) []Row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return isBlank(r.Cells) })
 }
 
 func isBlank(cells []string) bool {

@@ -1,0 +1,122 @@
+package roster
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// ErrChanged refuses a save that would overwrite someone else's edit.
+var ErrChanged = errors.New("the roster has changed since it was read; read it again, and make your change to that")
+
+func versionOf(data []byte) string { return fmt.Sprintf("%.12x", sha256.Sum256(data)) }
+
+// readIfThere gives no data for a file that is not there.
+func readIfThere(path string) ([]byte, error) {
+	data, err := readFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
+// Sheet reads the file as it is now. A nil Watcher has an empty one.
+func (w *Watcher) Sheet() Sheet {
+	if w == nil {
+		return Sheet{Rows: []SheetRow{}}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.sheet(readIfThere(w.path))
+}
+
+func (w *Watcher) sheet(data []byte, readErr error) Sheet {
+	s := Sheet{Rows: []SheetRow{}}
+	t, err := readTable(data)
+	if err := cmp.Or(readErr, err); err != nil {
+		s.ReadOnly = unreadable(err).Error()
+	} else {
+		s = newSheet(t)
+	}
+	s.File, s.Version = w.path, versionOf(data)
+	return s
+}
+
+func unreadable(err error) error {
+	return fmt.Errorf("the file must first be fixed in a spreadsheet or a text editor: %w", err)
+}
+
+// Save gives the file a sheet's rows, unless it is no longer the version that they came from. They are in use when it returns.
+// A mistake in them is a *RowError. With any error, the file is as it was.
+func (w *Watcher) Save(version string, rows []SheetRow) (Sheet, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	old, err := readVersion(w.path, version)
+	if err != nil {
+		return Sheet{}, err
+	}
+	t, err := readTable(old)
+	if err != nil {
+		return Sheet{}, unreadable(err)
+	}
+	data, err := rewrite(t, rows)
+	if err != nil {
+		return Sheet{}, err
+	}
+	err = replaceFile(w.path, version, data)
+	if errors.Is(err, ErrChanged) {
+		return Sheet{}, err
+	} else if err != nil {
+		return Sheet{}, fmt.Errorf("the roster cannot be written; if it is open in Excel, close it there and save again (%w)", err)
+	}
+	next := w.parse(data, nil)
+	w.data, w.readErr, w.handled = data, nil, true
+	w.status.Store(next)
+	if w.report != nil {
+		w.report(next.roster, next.err)
+	}
+	return w.sheet(data, nil), nil
+}
+
+func readVersion(path, version string) ([]byte, error) {
+	data, err := readIfThere(path)
+	if err == nil && versionOf(data) != version {
+		return nil, ErrChanged
+	}
+	return data, err
+}
+
+// replaceFile puts data in the place of one version of a file, whole or not at all.
+func replaceFile(path, version string, data []byte) error {
+	// The file may be a link into a shared folder.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode().Perm()
+	}
+	if mode&0o200 == 0 {
+		return errors.New(path + " is marked as read-only")
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), ".roster-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	// Some file systems have no modes.
+	_ = draft.Chmod(mode)
+	_, err = draft.Write(data)
+	if err := cmp.Or(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	// A slow disk leaves time for an edit, so this looks again at the last moment.
+	if _, err := readVersion(path, version); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
+}

@@ -1,0 +1,93 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// Edit is a row that Rewrite is to keep or add.
+type Edit struct {
+	// Line is that of one of the table's Rows. Any other, such as 0, adds a row.
+	Line int
+	// Changes has the new text of cells, by column.
+	Changes map[string]string
+}
+
+// Rewrite returns the file with only these rows, in which no changed cell is a formula. The rows that it had stay in
+// their order, and new ones follow the last of them. A column that it lacks goes at the end. All else stays as it was
+// written: the separator, titles, comments and unknown columns.
+func (t *Table) Rewrite(edits []Edit) []byte {
+	at, header := t.widened(edits)
+	join := func(cells []string) string { return strings.Join(cells, string(t.separator)) }
+	edited := func(written []string, e Edit) string {
+		cells := make([]string, len(header))
+		copy(cells, written)
+		for column, text := range e.Changes {
+			cells[at[column]] = quote(text)
+		}
+		return join(cells)
+	}
+
+	// A row that has no edit is deleted.
+	rows, last := map[int]*Edit{}, t.Header.Line
+	for _, r := range t.Rows {
+		rows[r.Line], last = nil, r.Line
+	}
+	var added []string
+	for _, e := range edits {
+		if _, exists := rows[e.Line]; exists {
+			rows[e.Line] = &e
+		} else {
+			added = append(added, edited(nil, e))
+		}
+	}
+	lines := slices.Clone(t.title)
+	for _, r := range slices.Concat([]Row{t.Header}, t.body) {
+		switch e, isRow := rows[r.Line]; {
+		case t.isHeader(r):
+			lines = append(lines, join(header))
+		case !isRow:
+			lines = append(lines, join(r.written))
+		case e != nil:
+			lines = append(lines, edited(r.written, *e))
+		}
+		if r.Line == last {
+			lines = append(lines, added...)
+		}
+	}
+	return t.encode(strings.Join(lines, "\r\n") + "\r\n")
+}
+
+// widened returns the columns' places and the header, with the columns that the edits need.
+func (t *Table) widened(edits []Edit) (at map[string]int, header []string) {
+	at, header = map[string]int{}, slices.Clone(t.Header.written)
+	for _, c := range t.format.Columns {
+		if t.Has(c.Name) {
+			at[c.Name] = t.at[c.Name]
+		} else if slices.ContainsFunc(edits, func(e Edit) bool { _, changed := e.Changes[c.Name]; return changed }) {
+			at[c.Name], header = len(header), append(header, c.Name)
+		}
+	}
+	return at, header
+}
+
+func quote(text string) string {
+	text = needsMark.ReplaceAllString(text, "$1'$2")
+	if strings.ContainsAny(text, separators+"\"\n") {
+		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
+}
+
+// encode starts with a byte-order mark, without which Excel misreads accents. UTF-16 is kept, since only then does Excel split at tabs.
+func (t *Table) encode(content string) []byte {
+	encoding := unicode.UTF8BOM
+	if t.utf16 {
+		encoding = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	}
+	// Neither encoder can fail on bytes in memory.
+	data, _ := encoding.NewEncoder().Bytes([]byte(content))
+	return data
+}
