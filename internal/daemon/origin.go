@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync/atomic"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/league/archive"
+	"github.com/racefeedd/racefeedd/internal/league/pictures"
 	"github.com/racefeedd/racefeedd/internal/league/roster"
 	"github.com/racefeedd/racefeedd/internal/race/feed"
 	"github.com/racefeedd/racefeedd/internal/run/live"
@@ -45,7 +47,8 @@ type origin struct {
 // newOrigin makes the daemon an origin, with the roster that was named, or else one that may be at another path. Either may be empty.
 func (d *daemon) newOrigin(namedRoster, optionalRoster string) (*origin, error) {
 	o := &origin{followed: d.followed, monitor: ingest.NewMonitor(d.Log)}
-	d.routes.Source = o
+	d.routes.Source, d.routes.Drivers = o, rosterEditor{origin: o, named: namedRoster != ""}
+	d.routes.Pictures = uploads{Store: &pictures.Store{Dir: cmp.Or(d.Overlays, d.Data.path(overlaysDir))}, origin: o, named: d.Overlays != ""}
 	d.metrics.WatchIngest(o.account)
 	var err error
 	if namedRoster != "" {

@@ -54,7 +54,8 @@ type Options []Option
 var Common = Options{
 	{"theme", "dark", Field{Type: Choice, Label: "Theme", Choices: []string{"dark", "light"}}},
 	{"accent", "", Field{Type: Color, Label: "Accent colour", Hint: "1f4fe8"}},
-	{"logo", "", Field{Type: Text, Label: "League logo", Hint: "in --overlays"}},
+	{"logo", "", Field{Type: Text, Label: "League logo", Hint: "none"}},
+	{"font", "", Field{Type: Text, Label: "Font", Hint: "the built-in one"}},
 	{"scale", "1", Field{Type: Number, Label: "Scale", Min: new(0.25), Max: new(4.0)}},
 	{"feed", "", Field{Type: Text, Label: "Feed", Hint: "the live one"}},
 	{"delay", "", Field{Type: Text, Label: "Delay", Hint: "such as 30s"}},
@@ -62,7 +63,7 @@ var Common = Options{
 }
 
 // Look names the common options that the show sets once for every graphic.
-var Look = []string{"logo", "accent", "theme", "css"}
+var Look = []string{"logo", "font", "accent", "theme", "css"}
 
 var optionName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,31}$`)
 

@@ -40,11 +40,16 @@ func (a *API) control(w http.ResponseWriter, r *http.Request) {
 	status.Warnings = append(status.Warnings, slices.Concat(a.showFileWarnings(), catalogue.Problems, a.failures.warnings(catalogue, a.cfg.Now()))...)
 	status.Missing = a.cfg.Director.OnAir().MissingButOn()
 	if names := a.cfg.Source.Roster(); names != nil {
-		racers := a.cfg.Source.Entrants(r.Context(), a.cfg.Hub.Resolve(r.URL.Query().Get("feed"), a.cfg.Now()))
+		racers := a.entrants(r)
 		status.Warnings = append(status.Warnings, a.rosterFileWarnings(names, racers)...)
 		unlisted, unused := names.Match(racers)
 		racers = slices.DeleteFunc(racers, func(id state.Identity) bool { return !slices.Contains(unlisted, id.ID) })
 		status.Roster = &rosterMatch{append([]state.Identity{}, racers...), append([]roster.Row{}, unused...)}
 	}
 	respond(w, status)
+}
+
+// entrants returns the racers of the request's feed, as the game names them.
+func (a *API) entrants(r *http.Request) []state.Identity {
+	return a.cfg.Source.Entrants(r.Context(), a.cfg.Hub.Resolve(r.URL.Query().Get("feed"), a.cfg.Now()))
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
-// mostRosterLogos is how many of a roster's missing logos get a warning each. With a wrong folder they are all missing.
-const mostRosterLogos = 3
+// mostRosterPictures is how many of a roster's missing pictures get a warning each. With a wrong folder they are all missing.
+const mostRosterPictures = 3
 
 // fileWarning is empty if no file is named, or if pages can load it. A graphic is on air, so it never complains itself.
 func (a *API) fileWarning(what, name string) string {
@@ -27,7 +27,7 @@ func (a *API) fileWarning(what, name string) string {
 	return fmt.Sprintf("%s %q cannot be loaded: %v", what, name, err)
 }
 
-// showFileWarnings has a warning for each logo or style sheet of the show that cannot be loaded.
+// showFileWarnings has a warning for each logo, font or style sheet of the show that cannot be loaded.
 func (a *API) showFileWarnings() []string {
 	show := a.cfg.Director.OnAir()
 	// A style sheet is named by its address, which may have a query, as in league.css?v=2.
@@ -36,28 +36,28 @@ func (a *API) showFileWarnings() []string {
 	if err == nil && address.Host == "" {
 		sheet = cmp.Or(address.Path, sheet)
 	}
-	warnings := []string{a.fileWarning("the league's logo", show.Look["logo"]), a.fileWarning("the style sheet", sheet)}
+	warnings := []string{a.fileWarning("the league's logo", show.Look["logo"]), a.fileWarning("the font", show.Look["font"]), a.fileWarning("the style sheet", sheet)}
 	for _, name := range show.Catalogue.Names() {
 		warnings = append(warnings, a.fileWarning("the "+name+" graphic's logo", show.Graphics[name].Options["logo"]))
 	}
 	return slices.DeleteFunc(warnings, func(text string) bool { return text == "" })
 }
 
-// rosterFileWarnings names the logos that a roster gives these racers, and that cannot be loaded.
+// rosterFileWarnings names the logos and photos that a roster gives these racers, and that cannot be loaded.
 func (a *API) rosterFileWarnings(names *roster.Roster, racers []state.Identity) (warnings []string) {
-	logos := map[string]bool{}
+	uses := map[string]string{}
 	for _, racer := range racers {
 		names.Apply(&racer)
-		logos[racer.Logo] = true
+		uses[racer.Logo], uses[racer.Photo] = "logo", "photo"
 	}
-	for _, logo := range slices.Sorted(maps.Keys(logos)) {
-		warning := a.fileWarning("the roster's logo", logo)
+	for _, file := range slices.Sorted(maps.Keys(uses)) {
+		warning := a.fileWarning("the roster's "+uses[file], file)
 		if warning != "" {
 			warnings = append(warnings, warning)
 		}
 	}
-	if len(warnings) > mostRosterLogos {
-		return append(warnings[:mostRosterLogos], fmt.Sprintf("%d more of the roster's logos cannot be loaded", len(warnings)-mostRosterLogos))
+	if len(warnings) > mostRosterPictures {
+		return append(warnings[:mostRosterPictures], fmt.Sprintf("%d more of the roster's pictures cannot be loaded", len(warnings)-mostRosterPictures))
 	}
 	return warnings
 }

@@ -9,6 +9,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/racefeedd/racefeedd/internal/league/pictures"
 )
 
 // userPrefix is where the user's own pages are served.
@@ -95,8 +97,23 @@ func (s *site) serveUser(w http.ResponseWriter, r *http.Request) {
 	default:
 		defer content.Close()
 		setContentType(w, info.Name())
+		confinePicture(w, info.Name())
 		// Modification times in HTTP are whole seconds, which would hide a quick second edit.
 		w.Header().Set("ETag", fmt.Sprintf(`"%x-%x"`, info.ModTime().UnixNano(), info.Size()))
 		http.ServeContent(w, r, info.Name(), info.ModTime(), content)
+	}
+}
+
+// picturePolicy keeps an SVG that is opened as a page from running a script beside the control key.
+const picturePolicy = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+
+// confinePicture lets a browser take a picture or a font for nothing else. Any of them may have been uploaded.
+func confinePicture(w http.ResponseWriter, name string) {
+	// Windows also opens logo.svg as "logo.svg." and "logo.svg::$DATA".
+	name, _, _ = strings.Cut(name, "::")
+	if media := pictures.MediaType(strings.TrimRight(name, ". ")); media != "" {
+		w.Header().Set("Content-Type", media)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Content-Security-Policy", picturePolicy)
 	}
 }

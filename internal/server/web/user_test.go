@@ -91,3 +91,13 @@ func TestAFileThatAPageCouldNotLoadIsExplained(t *testing.T) {
 	assert.EqualError(t, dir.Check("teams"), "it is a folder")
 	assert.ErrorContains(t, UserFiles("").Check("logo.png"), "--overlays DIR")
 }
+
+func TestAPictureCannotRunAsAPageOrAScript(t *testing.T) {
+	handler := newSite(t, folder(t, "pages/logos/a.SVG", "pages/b.avif", "pages/c.ttf"))
+	for name, media := range map[string]string{"logos/a.SVG": "image/svg+xml", "b.avif": "image/avif", "c.ttf": "font/ttf"} {
+		header := get(handler, "/custom/"+name).Header()
+		assert.Equal(t, media, header.Get("Content-Type"))
+		assert.Equal(t, "nosniff", header.Get("X-Content-Type-Options"))
+		assert.Contains(t, header.Get("Content-Security-Policy"), "sandbox; default-src 'none'")
+	}
+}

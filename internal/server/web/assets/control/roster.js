@@ -1,5 +1,6 @@
 // How well the roster fits the field.
 
+import { address } from "../lib/daemon.js";
 import { isolate } from "../lib/words.js";
 import { Panel, TextList } from "../ui/layout.js";
 import { html } from "../ui/preact.js";
@@ -18,7 +19,7 @@ const describeRow = (row) => `Line ${row.line}: ${describe(row)}`;
 export function Roster({ unlisted, unused }) {
   const doubts = unused.flatMap((row) => (row.fits ? [`${describeRow(row)}. It fits ${row.fits.map(describe).join(" and ")}.`] : []));
   return html`
-    <${Panel} title="Roster">
+    <${Panel} title="Roster" aside=${html`<a id="edit-drivers" class="button small" href=${address("drivers")}>Edit drivers</a>`}>
       <div class="padded">
         ${doubts.length > 0 && html`
           <h3>Rows that fit several cars</h3>

@@ -2,6 +2,7 @@
 
 import { el, setData } from "../lib/dom.js";
 import { textOn } from "./accent.js";
+import { userFile } from "./graphic.js";
 import { RETRY_MS } from "./logo.js";
 
 /**
@@ -53,20 +54,41 @@ styleSheet.addEventListener("error", () => {
 });
 styleSheet.addEventListener("load", () => clearTimeout(retry));
 
+const fontFace = el("style");
+let fontRetry = 0;
+
+/**
+ * Makes a file the page's font. The built-in one stands in until it has loaded, and for the letters that it lacks.
+ * @param {string | undefined} file
+ */
+function applyFont(file) {
+  clearTimeout(fontRetry);
+  document.documentElement.style.setProperty("--font", file ? `"League font", "Barlow Semi Condensed", system-ui, sans-serif` : "");
+  if (!file) return fontFace.remove();
+  // With every weight claimed, the browser does not thicken a font that is already bold.
+  fontFace.textContent = `@font-face { font-family: "League font"; font-weight: 100 900; font-display: swap; src: url("${userFile(file)}"); }`;
+  document.head.append(fontFace);
+  const rule = fontFace.firstChild;
+  document.fonts.load(`1em "League font"`).catch(() => {
+    if (rule?.isConnected) fontRetry = setTimeout(applyFont, RETRY_MS, file);
+  });
+}
+
 let pageLook = "";
 
 /**
- * Gives the page its theme, its accent colour and the user's style sheet.
+ * Gives the page its theme, its accent colour, its font and the user's style sheet.
  * @param {import("./options.js").Options} options
  */
-export function applyPageLook({ theme, accent, css: file }) {
+export function applyPageLook({ theme, accent, font, css: file }) {
   // The program asks with every state, and measuring the accent waits for the graphics card.
-  const look = JSON.stringify([theme, accent, file]);
+  const look = JSON.stringify([theme, accent, font, file]);
   if (look === pageLook) return;
   pageLook = look;
   setData(document.documentElement, "theme", theme);
   document.documentElement.style.setProperty("--accent", colourOf(accent));
   suitTextToAccent();
+  applyFont(font);
   if (!file) return styleSheet.remove();
   if (styleSheet.getAttribute("href") !== `../custom/${file}`) styleSheet.href = `../custom/${file}`;
   if (!styleSheet.isConnected) document.head.append(styleSheet);

@@ -2,8 +2,10 @@
 
 /** @import { Option } from "../overlay/options.js" */
 
+import { controlKey } from "../lib/key.js";
 import { choicesIn } from "../overlay/options.js";
 import { Select, withValue } from "./form.js";
+import { pickFile } from "./picker.js";
 import { html, useLayoutEffect, useRef } from "./preact.js";
 
 /**
@@ -17,6 +19,9 @@ import { html, useLayoutEffect, useRef } from "./preact.js";
 
 /** A list with nothing ticked. It cannot be "", which would tick the default. */
 const NONE = ",";
+
+/** @type {Record<string, import("./uploads.js").Folder | undefined>} The options that name a file, and where one is uploaded to. */
+const FILE_OPTIONS = { logo: "logos", font: "fonts" };
 
 /** @param {Props} props A chip for each choice. Those that are ticked count from left to right, and have arrows that move them. */
 function OrderedChoices({ option, text, onEdit, onCommit }) {
@@ -69,5 +74,16 @@ export function OptionField(props) {
   if (menu) return html`<label>${label}<${Select} ...${control} choices=${menu} value=${choicesIn(text, option)[0]} /></label>`;
   // A browser calls any value between two steps invalid.
   const limits = type === "number" && { type, min, max, step: step === 1 ? 1 : "any" };
-  return html`<label>${label}<input ...${control} ...${limits} value=${text} placeholder=${hint ?? option.default} autocomplete="off" spellcheck=${false} /></label>`;
+  const input = html`<input ...${control} ...${limits} value=${text} placeholder=${hint ?? option.default} autocomplete="off" spellcheck=${false} />`;
+  const folder = FILE_OPTIONS[name];
+  // Only the operator may see the list of files.
+  if (!folder || !controlKey()) return html`<label>${label}${input}</label>`;
+  const pick = async () => {
+    const file = await pickFile(label, folder, text);
+    if (file !== undefined) for (const report of [onEdit, onCommit]) report?.(file);
+  };
+  return html`
+    <label>${label}
+      <span class="file-option">${input}<button type="button" class="button" data-pick=${name} onClick=${pick}>Pick</button></span>
+    </label>`;
 }
