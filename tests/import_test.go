@@ -83,7 +83,7 @@ func TestAPreviewAndARefusedImportStoreNothing(t *testing.T) {
 
 func TestAnImportLeavesARaceThatIsRunningAloneEvenInAFeedOfItsName(t *testing.T) {
 	t.Parallel()
-	for _, feed := range []string{"default"} {
+	for _, feed := range []string{"default", "imported"} {
 		dir, fields := t.TempDir(), `"feed":"`+feed+`","race_id":"live"`
 		d := harness.Start(t, "serve", "--record", dir)
 		sendAll(d, duelFrames(0, 12_000, fields))
@@ -101,4 +101,14 @@ func TestAnImportLeavesARaceThatIsRunningAloneEvenInAFeedOfItsName(t *testing.T)
 		assert.Equal(t, before, everyFormat(d, "&race="+imported.Key), feed)
 		assert.Len(t, racesOfEveryFeed(d, ""), 2, feed)
 	}
+}
+
+func TestAnImportIsNotTheRaceThatARequestMeansWhileThereIsAnother(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	d := harness.Start(t, "serve", "--record", dir)
+	finishDuel(d, "live")
+	importHeat(t, d, "")
+	d.Stop(os.Interrupt)
+	assert.Contains(t, output(t, "results", dir, "--format", "json"), `"id":"live"`)
 }

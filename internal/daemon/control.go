@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/racefeedd/racefeedd/internal/broadcast/hub"
 	"github.com/racefeedd/racefeedd/internal/broadcast/show"
 	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/league/races"
@@ -26,7 +27,8 @@ func (d *daemon) openControl(cfg races.Config) {
 	d.routes.Races = finder
 	d.routes.Director = show.NewDirector(show.Config{
 		Store: cfg.Archive, Air: d.air, Results: finder.Results, Feed: finder.FeedMeant, MaxDelay: d.MaxDelay, Now: ingest.Now,
-		Catalogue: d.graphics.Catalogue(),
+		Catalogue: d.graphics.Catalogue(), Seasons: finder,
+		State: func() []byte { return d.hub.State(hub.Query{View: state.Tower}, ingest.Now()) },
 	})
 	d.air(d.routes.Director.OnAir())
 	d.routes.Director.Load()

@@ -165,6 +165,12 @@ func (d *daemon) serve(ctx context.Context, server *api.Server, source Source) e
 	handler := api.New(d.routes)
 	d.metrics.WatchViewers(d.routes.Viewers.Stats, d.hub.Stats, handler, server)
 
+	if d.relay != nil && d.routes.Source != nil {
+		if err := d.relay.Answer(ctx, handler.AnswerEdge); err != nil {
+			return err
+		}
+	}
+
 	ctx, stop := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	var sourceErr error

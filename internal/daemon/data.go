@@ -124,7 +124,7 @@ func (o *origin) claim(d *daemon) (archive.Config, error) {
 		return cfg, nil
 	}
 	o.keepingFailed = true
-	cfg.NoRulings = archive.Refusal("the ruling is refused because it would be lost: " + o.notKept)
+	cfg.NoRulings = archive.Refusal("this is refused because it would be lost: " + o.notKept)
 	d.Log.Warn(o.notKeptWarning())
 	return cfg, nil
 }

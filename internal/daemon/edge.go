@@ -16,6 +16,7 @@ import (
 type Edge struct{}
 
 func (Edge) open(_ context.Context, d *daemon) error {
+	d.routes.AskOrigin = d.relay.Ask
 	if err := d.receiveShow(); err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // errReplayRuling refuses a ruling, which would be gone when the replay stops.
-const errReplayRuling = archive.Refusal("a replay cannot keep a ruling; make it on a racefeedd that runs on the race's data folder " +
+const errReplayRuling = archive.Refusal("a replay cannot keep a ruling, an import or a season; make it on a racefeedd that runs on the race's data folder " +
 	"(racefeedd --record DIR), and the replay shows it too. To try rulings out, start the replay with --no-record")
 
 // Replay is the source that plays a recording. The daemon fills in the parts of

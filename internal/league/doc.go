@@ -6,6 +6,7 @@
 //	roster    the names, teams and classes that a league gives its racers
 //	table     a table as people type, save or paste it
 //	imports   results that were not recorded here, from tables and servers' files
+//	pictures  uploaded logos, photos and fonts
 //	season    championships, scored from the results as they stand
 //
 // Nothing here changes a measurement or a recording, and nothing here may hold up a feed.

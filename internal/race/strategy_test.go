@@ -3,6 +3,7 @@ package race_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -88,9 +89,11 @@ func TestAStopEndsAStintAndRenamesNoEarlierLap(t *testing.T) {
 		for _, lap := range g.Summary().Laps().Racers[1].Laps[:4] {
 			marks = append(marks, lap.LapMarks)
 		}
+		// The car stands after the line. Gates do not show that, so with them a visit is a stop from its start.
+		seenToStand := strings.HasSuffix(t.Name(), "/dist")
 		assert.Equal(t, []state.LapMarks{
-			{Pos: 1, Tyre: "soft", Driver: "Ann"}, {Pos: 1, Tyre: "soft", Driver: "Ann", PitIn: true},
-			{Pos: 2, Tyre: "hard", Driver: "Bob", PitOut: true}, {Pos: 2, Tyre: "hard", Driver: "Bob"},
+			{Pos: 1, Tyre: "soft", Driver: "Ann"}, {Pos: 1, Tyre: "soft", Driver: "Ann", PitIn: true, PitStop: !seenToStand},
+			{Pos: 2, Tyre: "hard", Driver: "Bob", PitStop: seenToStand, PitOut: true}, {Pos: 2, Tyre: "hard", Driver: "Bob"},
 		}, marks)
 	})
 }

@@ -424,12 +424,16 @@ export interface ShownGraphic {
 export interface Results {
   race: Race;
   results: Result[];
+  /** Those about the whole race: `declare` and `void`. */
+  rulings?: Ruling[];
 }
 
 export interface Result extends Identity {
   pos: number;
   status: Row["status"];
   laps_completed: number;
+  /** What it scores, if the race counts for a season. */
+  points?: number;
   finish_ms?: number;
   gap_ms?: number;
   laps_down?: number;

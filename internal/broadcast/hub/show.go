@@ -24,7 +24,7 @@ func (h *Hub[S]) SetShow(onAir *show.OnAir, now time.Time) {
 func (h *Hub[S]) Show(q Query, now time.Time) show.Document {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.show.In(show.SceneOf(h.lookup(q, now).view(q.View)))
+	return h.show.In(h.show.SceneOf(h.lookup(q, now).view(q.View)))
 }
 
 // message is a tick as a query asks for it.

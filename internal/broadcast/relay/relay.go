@@ -55,6 +55,8 @@ type Relay struct {
 	showDue chan struct{}
 	// lead is the origin whose followed feed an edge follows.
 	lead atomic.Pointer[leadOrigin]
+	// showOrigin is the origin whose show an edge has.
+	showOrigin atomic.Pointer[string]
 
 	dropped, late, otherOrigin atomic.Uint64
 	// down keeps an outage to one line in the log.

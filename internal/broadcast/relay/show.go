@@ -78,6 +78,7 @@ func (r *Relay) SubscribeToShow(deliver func(*show.OnAir)) error {
 			return
 		}
 		holder = (leadOrigin{sent.Origin, now})
+		r.showOrigin.Store(&sent.Origin)
 		text := sent.Origin + gjson.GetBytes(raw.Data, "show").Raw
 		if text != last {
 			last = text

@@ -11,6 +11,7 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/broadcast/manifest"
 	"github.com/racefeedd/racefeedd/internal/league/races"
+	"github.com/racefeedd/racefeedd/internal/league/season"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -18,6 +19,12 @@ import (
 type Store interface {
 	Show() ([]byte, error)
 	SaveShow([]byte) error
+}
+
+// Seasons is the championships that races count for.
+type Seasons interface {
+	InSeason(race string) bool
+	Standings(context.Context, races.StandingsQuery) (*season.Standings, error)
 }
 
 // Config connects a Director to the rest of the daemon.
@@ -32,6 +39,9 @@ type Config struct {
 	Now      func() time.Time
 	// Feed names the feed that a request for results means if it names none.
 	Feed func(context.Context) string
+	// Seasons, unless nil, gives the standings turns. State is then the message that viewers get now.
+	Seasons Seasons
+	State   func() []byte
 	// Air is given the show whenever it changes. It must not block.
 	Air func(*OnAir)
 }
@@ -103,13 +113,14 @@ func (d *Director) Change(ctx context.Context, message []byte, write func(Docume
 		return Document{}, err
 	}
 	d.save()
-	return next.In(SceneOf(message)), nil
+	return next.In(next.SceneOf(message)), nil
 }
 
 func (d *Director) apply(ctx context.Context, message []byte, write func(Document) []byte) (*OnAir, error) {
 	for {
 		was := d.OnAir()
-		settings, err := was.patch(write(was.In(SceneOf(message))), message, was.Catalogue)
+		scene := was.SceneOf(message)
+		settings, err := was.patch(write(was.In(scene)), message, scene, was.Catalogue)
 		if err != nil {
 			return nil, err
 		}
@@ -118,7 +129,7 @@ func (d *Director) apply(ctx context.Context, message []byte, write func(Documen
 		if wanted, _ := settings.wantedRace(); wanted.Run != old.Run {
 			settings.ResultsFeed = d.cfg.Feed(ctx)
 		}
-		next := &OnAir{Settings: settings, Results: was.Results, Catalogue: was.Catalogue}
+		next := &OnAir{Settings: settings, Results: was.Results, Cues: was.Cues, Catalogue: was.Catalogue}
 		if wanted, _ := settings.wantedRace(); wanted != old {
 			next.Results, err = d.versions(ctx, settings, nil)
 			if err != nil {
@@ -219,14 +230,18 @@ func (d *Director) Warning() string {
 	return "the show is on air, but would not survive a restart: " + d.problem.Error()
 }
 
-// Refresh tries again what the store has failed to do, and brings an archived race's results up to date.
+// Refresh tries again what the store has failed to do, and brings an archived race's results and the standings' cues up to date.
 func (d *Director) Refresh(ctx context.Context) {
 	d.Load()
 	was := d.OnAir()
 	// Results that cannot be read just now stay on air as they were.
 	fresh, err := d.versions(ctx, was.Settings, was.Results)
-	if (err == nil || errors.As(err, new(races.NotFound))) && !slices.EqualFunc(fresh, was.Results, func(a, b Version) bool { return a.From.Equal(b.From) }) {
-		d.replace(was, &OnAir{Settings: was.Settings, Results: fresh, Catalogue: was.Catalogue}, false)
+	if err != nil && !errors.As(err, new(races.NotFound)) {
+		fresh = was.Results
+	}
+	cues := d.cues(ctx, was.Cues)
+	if !slices.Equal(cues, was.Cues) || !slices.EqualFunc(fresh, was.Results, func(a, b Version) bool { return a.From.Equal(b.From) }) {
+		d.replace(was, &OnAir{Settings: was.Settings, Results: fresh, Cues: cues, Catalogue: was.Catalogue}, false)
 	}
 	d.save()
 }

@@ -23,6 +23,8 @@ type OnAir struct {
 	Settings
 	// Results has the race that the results graphic has been given, oldest version first.
 	Results []Version `json:"versions,omitempty"`
+	// Cues time the standings' turns.
+	Cues []Cue `json:"cues,omitempty"`
 	// Catalogue is not sent to edges. Each has its own, since it serves the files.
 	Catalogue manifest.Catalogue `json:"-"`
 
@@ -36,7 +38,7 @@ func (o *OnAir) In(scene Scene) Document { return o.in(scene, o.Catalogue) }
 
 // With returns the same show with other graphics.
 func (o *OnAir) With(catalogue manifest.Catalogue) *OnAir {
-	return &OnAir{Settings: o.Settings, Results: o.Results, Catalogue: catalogue}
+	return &OnAir{Settings: o.Settings, Results: o.Results, Cues: o.Cues, Catalogue: catalogue}
 }
 
 // ForEdges returns the show without the graphics that the origin lacks, so that they go off air on an edge that still has them.
@@ -98,7 +100,7 @@ func (o *OnAir) AddTo(message []byte, now time.Time, delay time.Duration) []byte
 	for delay > 0 && n > 0 && o.Results[n-1].From.After(now.Add(-delay)) {
 		n--
 	}
-	return slices.Concat(message[:len(message)-1], []byte(`,"show":`), o.encode(variant{SceneOf(message), n}), []byte("}"))
+	return slices.Concat(message[:len(message)-1], []byte(`,"show":`), o.encode(variant{o.SceneOf(message), n}), []byte("}"))
 }
 
 func (o *OnAir) encode(v variant) []byte {

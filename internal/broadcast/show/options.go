@@ -14,9 +14,9 @@ var (
 
 // optionsOf returns the options that the show takes for a graphic.
 func optionsOf(m manifest.Manifest) manifest.Options {
-	// The program has one connection and one style sheet. Only an archived race can be of another feed.
+	// The program has one connection, one font and one style sheet. Only an archived race can be of another feed.
 	return m.Options.Where(func(name string) bool {
-		return name != "delay" && name != "css" && (name != "feed" || m.Name == results)
+		return name != "delay" && name != "css" && name != "font" && (name != "feed" || m.Name == results)
 	})
 }
 

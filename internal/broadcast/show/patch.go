@@ -16,8 +16,8 @@ import (
 )
 
 // patch returns the settings after a JSON merge patch of their Document, as it is beside a state message.
-func (s Settings) patch(text, message []byte, catalogue manifest.Catalogue) (Settings, error) {
-	patch, now := gjson.ParseBytes(text), s.in(SceneOf(message), catalogue)
+func (s Settings) patch(text, message []byte, scene Scene, catalogue manifest.Catalogue) (Settings, error) {
+	patch, now := gjson.ParseBytes(text), s.in(scene, catalogue)
 	if !utf8.Valid(text) || !gjson.ValidBytes(text) || !patch.IsObject() {
 		return s, errors.New(`the body is not a JSON object in UTF-8; send such as {"graphics":{"tower":{"on":false}}}`)
 	}
@@ -77,15 +77,14 @@ func switchesOff(patch gjson.Result) bool {
 
 // tidyAfter does what follows from a change, so that the next switch airs nothing that is left over.
 func (s *Settings) tidyAfter(was Settings) {
-	if s.Graphics[grid].switchedOn() && s.Graphics[results].switchedOn() {
-		// Each fills the picture, so the one that has just come on takes the other's place.
-		older := grid
-		if was.Graphics[results].switchedOn() {
-			older = results
+	// Each of these can fill the picture, so one that has just come on takes the place of the others.
+	sheets := []string{results, grid, standings}
+	newest := slices.IndexFunc(sheets, func(name string) bool { return s.Graphics[name].switchedOn() && !was.Graphics[name].switchedOn() })
+	for i, name := range sheets {
+		if set := s.Graphics[name]; newest >= 0 && i != newest && set.switchedOn() {
+			set.On = nil
+			s.Graphics[name] = set
 		}
-		set := s.Graphics[older]
-		set.On = nil
-		s.Graphics[older] = set
 	}
 	before, now := was.Graphics[results], s.Graphics[results]
 	if !now.switchedOn() && (before.switchedOn() || (before.On == nil && now.On != nil && !s.Manual)) {

@@ -21,6 +21,8 @@ type Scene struct {
 	Stage Stage
 	// Race is the key of the message's race.
 	Race string
+	// StandingsTurn says that automatic direction wants the season's standings just now.
+	StandingsTurn bool
 }
 
 // Stage is the part of a session that automatic direction goes by.
@@ -38,7 +40,7 @@ const (
 // SceneOf reads a state message. It looks at the text, since that is all that a delay or an edge keeps.
 func SceneOf(message []byte) Scene {
 	race := gjson.GetBytes(message, "race")
-	return Scene{stageOf(message, race), race.Get("key").Str}
+	return Scene{Stage: stageOf(message, race), Race: race.Get("key").Str}
 }
 
 func stageOf(message []byte, race gjson.Result) Stage {

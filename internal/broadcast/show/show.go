@@ -16,11 +16,12 @@ import (
 
 // The graphics that direction treats specially.
 const (
-	tower   = "tower"
-	battle  = "battle"
-	grid    = "grid"
-	results = "results"
-	banner  = "banner"
+	tower     = "tower"
+	battle    = "battle"
+	grid      = "grid"
+	results   = "results"
+	standings = "standings"
+	banner    = "banner"
 )
 
 // Settings is what the operator has set. It is stored and sent to edges as JSON.
@@ -78,12 +79,17 @@ func (s Settings) in(scene Scene, catalogue manifest.Catalogue) Document {
 	if s.Graphics[grid].switchedOn() || s.Graphics[results].switchedOn() {
 		stage = Nothing
 	}
+	// So do the standings, except during a session, when they are a panel beside the tower.
+	theirTurn := scene.StandingsTurn && stage != Nothing && !s.Manual && s.Graphics[standings].On == nil
+	if (theirTurn || s.Graphics[standings].switchedOn()) && (stage == BeforeStart || stage == AfterFlag) {
+		stage = Nothing
+	}
 	doc := Document{Auto: !s.Manual, Feed: s.Feed, Racer: s.Meant.in(scene, s.Racer), Look: copyOf(s.Look), Graphics: map[string]Graphic{}}
 	doc.Catalogue = catalogue.Version
 	for _, known := range catalogue.Graphics {
 		name, set := known.Name, s.Graphics[known.Name]
 		g := Graphic{Auto: doc.Auto && set.On == nil, Place: known.Place, Options: usable(set.Options, known)}
-		g.On, g.Standby = set.switchedOn() || (g.Auto && stage.wants(name)), name == banner && set.On == nil
+		g.On, g.Standby = set.switchedOn() || (g.Auto && stage.wants(name)) || (name == standings && theirTurn), name == banner && set.On == nil
 		if name == grid && s.Graphics[results].switchedOn() {
 			g.On = false
 		}

@@ -44,7 +44,7 @@ func on(s Settings, stage Stage) string {
 func patched(t *testing.T, s Settings, patches ...string) Settings {
 	for _, patch := range patches {
 		var err error
-		s, err = s.patch([]byte(patch), running, ours)
+		s, err = s.patch([]byte(patch), running, SceneOf(running), ours)
 		require.NoError(t, err, patch)
 	}
 	return s
@@ -133,7 +133,7 @@ func TestARacerNamedByIDIsTheSameDriverInTheNextRace(t *testing.T) {
 	for text, later := range map[string]string{"a": "Di Paz", "3": "3", "id:3": "Ada Moss", "id:4": "Bo Lind", "id:5": "Cy Ode", "5": "5", "moss": "moss"} {
 		s := patched(t, Settings{}, fmt.Sprintf(`{"racer":%q,"graphics":{"driver":{"options":{"racer":%[1]q}}}}`, text), `{"graphics":{"driver":{"on":true}}}`)
 		for race, want := range map[string]string{"heat": text, "final": later} {
-			doc := s.in(Scene{Running, race}, ours)
+			doc := s.in(Scene{Stage: Running, Race: race}, ours)
 			assert.Equal(t, []string{want, want}, []string{doc.Racer, doc.Graphics["driver"].Options["racer"]}, "%s in the %s", text, race)
 		}
 	}
@@ -163,7 +163,7 @@ func TestABadPatchSaysWhyAndChangesNothing(t *testing.T) {
 		`{"graphics":{"tower":{"options":{"title":{}}}}}`:                                 "must be text",
 		`{"graphics":{"banner":{"options":{"text":"` + strings.Repeat("é", 201) + `"}}}}`: "limit of 200",
 	} {
-		_, err := was.patch([]byte(patch), running, ours)
+		_, err := was.patch([]byte(patch), running, SceneOf(running), ours)
 		require.ErrorContains(t, err, says)
 		assert.Equal(t, before, was.in(SceneOf(running), ours), patch)
 	}
@@ -198,7 +198,7 @@ func TestAChangeGoesOnAirWhileTheDiskFailsAndIsStoredLater(t *testing.T) {
 func FuzzPatch(f *testing.F) {
 	f.Add(`{"auto":false,"feed":"a","look":{"theme":"light"},"graphics":{"tower":{"on":true,"place":"left","options":{"rows":5,"title":null}}}}`)
 	f.Fuzz(func(t *testing.T, patch string) {
-		if s, err := (Settings{}).patch([]byte(patch), running, ours); err == nil {
+		if s, err := (Settings{}).patch([]byte(patch), running, SceneOf(running), ours); err == nil {
 			require.True(t, json.Valid((&OnAir{Settings: s, Catalogue: ours}).AddTo([]byte(`{"race":{}}`), time.Time{}, 0)))
 		}
 	})

@@ -1,5 +1,5 @@
-// Package archive keeps each race's results, laps, events and rulings in SQLite,
-// and numbers the races of each feed. Nothing that a feed calls waits for the
+// Package archive keeps each race's results, laps, events and rulings in SQLite, with the
+// seasons, and numbers the races of each feed. Nothing that a feed calls waits for the
 // database: what is not stored yet waits in memory, and is read from there.
 // adr/0006-recordings.md gives the reasons.
 package archive
@@ -7,6 +7,7 @@ package archive
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -68,6 +69,8 @@ type Archive struct {
 	// rulings has each race's, by its key. A list is replaced, and never changed.
 	rulings    map[string][]Ruling
 	lastRuling int64
+	// seasons has the latest versions of each, oldest first.
+	seasons map[string][]Season
 }
 
 // Open returns an archive, which must be closed. A problem with its database is
@@ -75,7 +78,7 @@ type Archive struct {
 func Open(cfg Config) *Archive {
 	a := &Archive{
 		cfg: cfg, wake: make(chan struct{}, 1), idle: make(chan struct{}), numbering: newNumbering(),
-		waitingTracks: map[string]*track.Outline{}, rulings: map[string][]Ruling{},
+		waitingTracks: map[string]*track.Outline{}, rulings: map[string][]Ruling{}, seasons: map[string][]Season{},
 	}
 	a.ctx, a.stop = context.WithCancel(context.Background())
 	a.writes, a.stopWrites = context.WithCancel(context.Background())
@@ -175,11 +178,12 @@ func (a *Archive) trim() {
 	}
 }
 
-// DropSimulated forgets the demo's races.
+// DropSimulated forgets the demo's races and its season.
 func (a *Archive) DropSimulated() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.waiting = a.toStore()
+	maps.DeleteFunc(a.seasons, func(_ string, versions []Season) bool { return versions[len(versions)-1].Simulated })
 }
 
 // IsSimulated reports whether a race that has been saved is the demo's.

@@ -155,7 +155,7 @@ func (a *Archive) openToRead() (*database, error) {
 	return db, err
 }
 
-// learn reads what is kept in memory of a database: its numbers and its rulings.
+// learn reads what is kept in memory of a database: its numbers, rulings and seasons.
 func (a *Archive) learn(db *database) error {
 	var known []row
 	err1 := each(db, func(rows *sql.Rows) error {
@@ -168,7 +168,7 @@ func (a *Archive) learn(db *database) error {
 	err2 := eachRow(db, func(r row) bool {
 		known = append(known, r)
 		return true
-	}, `id IN (SELECT (SELECT id FROM races WHERE feed = feeds.name AND (started_us <= ? OR recording NOT IN (SELECT name FROM recordings WHERE NOT own))
+	}, `id IN (SELECT (SELECT id FROM races WHERE feed = feeds.name AND `+notAdded+` AND (started_us <= ? OR recording NOT IN (SELECT name FROM recordings WHERE NOT own))
 		ORDER BY listed_us DESC LIMIT 1) FROM feeds)`, time.Now().UnixMicro())
 	a.mu.Lock()
 	for _, r := range known {
@@ -176,7 +176,8 @@ func (a *Archive) learn(db *database) error {
 	}
 	a.mu.Unlock()
 	_, err3 := a.mergeRulings(db)
-	return cmp.Or(err1, err2, err3)
+	_, err4 := a.mergeSeasons(db)
+	return cmp.Or(err1, err2, err3, err4)
 }
 
 // learnRuns notes every race's number, in case an older copy is written over the file. It reads every row, so start-up does not wait for it.
@@ -198,14 +199,18 @@ func (a *Archive) catchUp(db *database) error {
 		return nil
 	}
 	missing, err := a.mergeRulings(db)
-	if err := cmp.Or(err, a.learnRuns(db)); err != nil {
+	seasons, seasonsErr := a.mergeSeasons(db)
+	if err := cmp.Or(err, seasonsErr, a.learnRuns(db)); err != nil {
 		return err
 	}
-	if len(missing) > 0 || a.file.replaced != nil || a.file.show != nil {
+	if len(missing)+len(seasons) > 0 || a.file.replaced != nil || a.file.show != nil {
 		err = a.change(func(tx *transaction) error {
 			for i := range missing {
 				putRuling(tx, &missing[i])
 				putLastRun(tx, missing[i].Feed, missing[i].Run)
+			}
+			for _, s := range seasons {
+				putSeason(tx, s)
 			}
 			if a.file.replaced != nil {
 				a.carryOver(tx, a.file.replaced)

@@ -28,7 +28,8 @@ func newNumbering() numbering {
 
 func (n *numbering) noteRace(r row) {
 	n.lastRun[r.feed], n.lastListed = max(n.lastRun[r.feed], r.run), max(n.lastListed, r.listed)
-	if newest, ok := n.newest[r.feed]; !ok || r.listed >= newest.listed {
+	// An import is not the latest race of a game that calls its feed the same.
+	if newest, ok := n.newest[r.feed]; !r.added() && (!ok || r.listed >= newest.listed) {
 		n.newest[r.feed] = r
 	}
 }

@@ -112,18 +112,8 @@ func (a *Archive) changeRuling(next func() (Ruling, error)) (Ruling, error) {
 	// This comes first because a new database may bring rulings of its own.
 	problem := a.storeWaiting(true)
 	r, err := next()
-	switch {
-	case err != nil || r.Simulated:
-	case a.cfg.NoRulings != "":
-		err = a.cfg.NoRulings
-	case !a.stores():
-	case problem != nil:
-		err = problem
-	default:
-		err = a.change(func(tx *transaction) error {
-			putRuling(tx, &r)
-			return nil
-		})
+	if err == nil && !r.Simulated {
+		err = a.storeNow(problem, func(tx *transaction) { putRuling(tx, &r) })
 	}
 	if err != nil {
 		return r, err

@@ -86,6 +86,22 @@ func (a *Archive) change(work func(*transaction) error) error {
 	return err
 }
 
+// storeNow writes what a person has decided, or refuses it if it would be lost. problem is what storeWaiting has just returned. The caller holds writing.
+func (a *Archive) storeNow(problem error, put func(*transaction)) error {
+	switch {
+	case a.cfg.NoRulings != "":
+		return a.cfg.NoRulings
+	case !a.stores():
+		return nil
+	case problem != nil:
+		return problem
+	}
+	return a.change(func(tx *transaction) error {
+		put(tx)
+		return nil
+	})
+}
+
 func (a *Archive) store() error {
 	a.mu.Lock()
 	entries, files, tracks := a.toStore(), slices.Clone(a.waitingFiles), maps.Clone(a.waitingTracks)

@@ -49,7 +49,7 @@ func (b *Beside) Results(s *state.Summary) *state.Results {
 	if stored, err := b.ByKey(s.Race.Key); err == nil && len(b.Rulings(s.Race.Key)) > 0 && !b.hasSameEntrants(stored, s) {
 		b.log.Warn("the archive has other entrants in this race, so its names and rulings may not fit; give the folder instead of the file for the result as it was announced")
 	}
-	return (&Race{Summary: s, Rulings: b.Rulings(s.Race.Key)}).Results()
+	return withPoints((&Race{Summary: s, Rulings: b.Rulings(s.Race.Key)}).Results(), b.Seasons(time.Time{}, time.Time{}))
 }
 
 // hasSameEntrants is false for a race that was stored by a release that told its racers apart in another way.

@@ -100,7 +100,7 @@ func (f *Finder) Results(ctx context.Context, q Query) (*state.Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	return race.Results(), nil
+	return withPoints(race.Results(), f.Seasons(q.Delay)), nil
 }
 
 // FeedMeant names the feed that a request for results means if it names none.

@@ -95,10 +95,17 @@ func (v *view) byRun(feed string, run int) (archive.Listed, error) {
 
 // newest returns the last stored race in which anything was timed, apart from a present one. The feed may be empty.
 func (v *view) newest(feed string) (archive.Listed, error) {
-	list, err := v.cfg.Archive.List(archive.Query{Feed: feed, Limit: 1, Skip: func(stored *archive.Listed) bool {
-		present := v.presents[stored.Feed]
-		return v.hides(stored) || (present != nil && present.Race.Key == stored.Key)
-	}})
+	newest := func(skipImports bool) ([]archive.Listed, error) {
+		return v.cfg.Archive.List(archive.Query{Feed: feed, Limit: 1, Skip: func(stored *archive.Listed) bool {
+			present := v.presents[stored.Feed]
+			return v.hides(stored) || (present != nil && present.Race.Key == stored.Key) || (skipImports && stored.Added())
+		}})
+	}
+	// An import must not change which race a request means that names none, since its answer may be on air.
+	list, err := newest(feed == "")
+	if len(list) == 0 && feed == "" {
+		list, err = newest(false)
+	}
 	if len(list) == 0 {
 		return archive.Listed{}, cmp.Or(err, archive.ErrNoRace)
 	}
@@ -110,7 +117,7 @@ func (v *view) load(stored archive.Listed, parts archive.Parts) (*Race, error) {
 		return nil, errTooEarly
 	}
 	rulings := v.rulingsOf(stored.Key)
-	if parts&archive.LapTimes != 0 && stewards.NeedLaps(stewards.Standing(rulings)) {
+	if stewards.NeedLaps(stewards.Standing(rulings)) {
 		parts |= archive.Laps
 	}
 	s, err := v.cfg.Archive.Load(stored, parts)

@@ -3,9 +3,11 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,6 +21,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/broadcast/show"
 	"github.com/racefeedd/racefeedd/internal/league/races"
 	"github.com/racefeedd/racefeedd/internal/league/roster"
+	"github.com/racefeedd/racefeedd/internal/league/season"
 	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/state"
 	"github.com/racefeedd/racefeedd/internal/ws"
@@ -56,6 +59,8 @@ type Config struct {
 	Races    *races.Finder
 	Director *show.Director
 	Replayer Replayer
+	// AskOrigin is an edge's. It returns what AnswerEdge makes of a route on the origin.
+	AskOrigin func(ctx context.Context, route string) ([]byte, error)
 	// Pages serves whatever is not a route of the API.
 	Pages http.Handler
 	// CheckFile says why a page could not load one of the user's files, such as a logo. It is nil if it could.
@@ -81,18 +86,22 @@ type API struct {
 	cfg    Config
 	access *checker
 	// Each route has its own queue, so that a crowd at one does not hold up another.
-	resultsQueue queue[*state.Results]
-	lapsQueue    queue[*state.Laps]
-	eventsQueue  queue[[]state.Event]
-	racesQueue   queue[races.List]
-	rulingsQueue queue[[]listedRuling]
-	readers      readers
-	failures     failures
+	resultsQueue   queue[*state.Results]
+	lapsQueue      queue[*state.Laps]
+	eventsQueue    queue[[]state.Event]
+	racesQueue     queue[races.List]
+	rulingsQueue   queue[[]listedRuling]
+	standingsQueue queue[*season.Standings]
+	originQueue    queue[*answer]
+	// forEdges has the routes that an edge may ask its origin for.
+	forEdges chi.Router
+	readers  readers
+	failures failures
 }
 
 // New builds the routes.
 func New(cfg Config) *API {
-	a := &API{cfg: cfg, access: &checker{Access: cfg.Access, log: cfg.Log, now: cfg.Now}}
+	a := &API{cfg: cfg, access: &checker{Access: cfg.Access, log: cfg.Log, now: cfg.Now}, forEdges: chi.NewRouter()}
 	r := chi.NewRouter()
 	r.Use(a.access.checkHost, middleware.GetHead)
 	r.NotFound(withDeadline(cfg.Pages).ServeHTTP)
@@ -127,6 +136,7 @@ func New(cfg Config) *API {
 				r.Get("/v1/races", a.races)
 				r.Get("/v1/results", a.results)
 				r.Get("/v1/rulings", a.rulings)
+				r.Get("/v1/seasons/{name}", a.season)
 				r.Get("/v1/ingest", a.ingest)
 				r.With(a.replayOnly).Get("/v1/replay", a.replayStatus)
 			})
@@ -147,7 +157,10 @@ func New(cfg Config) *API {
 	a.pictureRoutes(operator)
 	a.importRoutes(operator)
 	a.reviewRoutes(operator)
-	a.gridRoutes(r.With(a.access.checkViewer, withDeadline, a.fromOrigin))
+	operator.Put("/v1/seasons/{name}", a.putSeason)
+	operator.Delete("/v1/seasons/{name}", a.deleteSeason)
+	a.leagueRoutes(r.With(a.access.checkViewer, withDeadline, a.fromOrigin))
+	a.leagueRoutes(a.forEdges)
 	// A browser's address bar sends GET, and so does a button that was left as it came.
 	r.Get("/v1/show/{graphic}/{action}", a.wrongMethod)
 	a.Handler = r
@@ -159,18 +172,14 @@ func (a *API) wrongMethod(w http.ResponseWriter, r *http.Request) {
 		a.access.preflight(w, r)
 		return
 	}
-	use := "GET"
-	switch path := r.URL.Path; {
-	case path == "/v1/show":
-		use = "GET or PATCH"
-	case path == "/v1/rulings" || path == "/v1/replay":
-		use = "GET or POST"
-	case strings.HasPrefix(path, "/v1/show/"):
-		use = "POST /v1/show/GRAPHIC/on, off, toggle or auto"
-	case strings.HasPrefix(path, "/v1/failures/"):
-		use = "POST"
-	case strings.HasPrefix(path, "/v1/rulings/"):
-		use = "DELETE"
+	use := "POST /v1/show/GRAPHIC/on, off, toggle or auto"
+	if !strings.HasPrefix(r.URL.Path, "/v1/show/") {
+		routes := chi.RouteContext(r.Context()).Routes
+		allowed := slices.DeleteFunc([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, func(method string) bool {
+			pattern := routes.Find(chi.NewRouteContext(), method, r.URL.Path)
+			return pattern == "" || pattern == "/v1/*"
+		})
+		use = cmp.Or(strings.Join(allowed, " or "), "GET")
 	}
 	fail(w, http.StatusMethodNotAllowed, "%s is not allowed here; use %s", r.Method, use)
 }

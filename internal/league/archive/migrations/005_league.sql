@@ -6,6 +6,6 @@ ALTER TABLE rulings ADD COLUMN in_roster TEXT NOT NULL DEFAULT 'null';
 CREATE TABLE seasons (
   name       TEXT PRIMARY KEY,
   changed_us INTEGER NOT NULL,
-  -- JSON, as its route gives it. It is empty once the season is deleted, so that an older copy of this file does not bring it back.
+  -- JSON, as its route gives it. It is null once the season is deleted, so that an older copy of this file does not bring it back.
   document   TEXT NOT NULL
 ) WITHOUT ROWID;

@@ -4,6 +4,8 @@ import { connect, pageOptions } from "../../racefeed.js";
 
 const ROOT = new URL("../../", import.meta.url);
 const TIMEOUT_MS = 15_000;
+/** A tablet on a weak network needs longer to send a file. */
+const UPLOAD_TIMEOUT_MS = 300_000;
 
 /** @typedef {Record<string, string | number | undefined>} Query An empty value is left out. */
 
@@ -39,7 +41,7 @@ export const delayedAddress = (route, query) => address(route, { ...query, delay
  * @returns {Promise<{status: number, data?: any, etag?: string, error?: string, timedOut?: boolean}>}
  */
 export async function request(method, url, body, headers) {
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = AbortSignal.timeout(body instanceof Blob ? UPLOAD_TIMEOUT_MS : TIMEOUT_MS);
   try {
     const sent = body instanceof Blob || !body ? body : new Blob([JSON.stringify(body)], { type: "application/json" });
     const response = await fetch(url, { method, body: sent, headers, signal });

@@ -1,0 +1,20 @@
+package state
+
+import (
+	"encoding/csv"
+	"io"
+)
+
+// Literal keeps a spreadsheet from running a text as a formula.
+func Literal(s string) string { return literal(s) }
+
+// WriteSheet writes CSV as a spreadsheet expects it.
+func WriteSheet(w io.Writer, records [][]string) error {
+	// Without a byte-order mark, Excel reads UTF-8 as the local code page.
+	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
+		return err
+	}
+	out := csv.NewWriter(w)
+	out.UseCRLF = true
+	return out.WriteAll(records)
+}
