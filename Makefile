@@ -7,6 +7,8 @@ FUZZTIME ?= 5m
 FUZZRACES ?= 3000
 PREACT ?= latest
 HTM ?= latest
+SCREENSHOT ?= latest
+FLAG_ICONS ?= latest
 
 # Not every shell expands the ~ of PREFIX=~/.local, and none does inside quotes.
 BINDIR = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX)/bin)
@@ -54,8 +56,9 @@ lint-js: node_modules/.package-lock.json
 lint-c: ## Lint the C header and its example (needs cppcheck)
 	cppcheck -q --error-exitcode=1 --enable=warning,portability,performance --std=c99 -Isdk/c sdk/c/example.c tests/testdata/csdk/game.c
 
-update-js: ## Update the pages' copies of Preact and htm, to the latest or to PREACT and HTM
-	npm install --save-dev --save-exact --omit-lockfile-registry-resolved --no-audit --no-fund preact@$(PREACT) htm@$(HTM)
+update-js: ## Update the pages' libraries and flags, to the latest or to PREACT, HTM, SCREENSHOT and FLAG_ICONS
+	npm install --save-dev --save-exact --omit-lockfile-registry-resolved --no-audit --no-fund preact@$(PREACT) htm@$(HTM) \
+		modern-screenshot@$(SCREENSHOT) flag-icons@$(FLAG_ICONS)
 	node tools/third-party.mjs
 
 bench: ## Measure the daemon beside its peers (Linux, two idle cores)

@@ -36,7 +36,7 @@ export default [
   },
   {
     files: shipped,
-    ignores: ["internal/server/web/assets/{ui,control,home,games,drivers,pictures,races,review,season,seasons}/**"],
+    ignores: ["internal/server/web/assets/{ui,control,home,games,drivers,pictures,races,review,season,seasons}/**", "internal/server/web/assets/picture/frame.js"],
     rules: {
       "no-restricted-imports": [
         "error",

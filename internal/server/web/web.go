@@ -25,9 +25,10 @@ import (
 var embedded embed.FS
 
 // policy keeps our pages to their own daemon. Styles may be inline or data:
-// because that is how OBS applies a source's Custom CSS.
+// because that is how OBS applies a source's Custom CSS. The library that
+// saves pictures finds their fonts through a base element.
 const policy = "default-src 'none'; script-src 'self'; connect-src 'self'; frame-src 'self'; " +
-	"style-src 'self' 'unsafe-inline' data:; font-src 'self' data:; img-src 'self' data:; base-uri 'none'; form-action 'self'"
+	"style-src 'self' 'unsafe-inline' data:; font-src 'self' data:; img-src 'self' data:; base-uri 'self'; form-action 'self'"
 
 const (
 	// anyGraphic stands for the route of each graphic's own page. They are all the same page, which reads the name from its address.
@@ -35,6 +36,8 @@ const (
 	overlayPrefix = "/overlay/"
 	// catalogueRoute is where the pages get the manifests.
 	catalogueRoute = "/graphics.json"
+	// compressed ends the name of an asset that is embedded gzipped, as the flags are. It is sent that way, which every browser takes.
+	compressed = ".gz"
 )
 
 // contentTypes comes before the system's table, which on Windows often calls a
@@ -98,7 +101,7 @@ func routes(name string) []string {
 	case folder == "pages":
 		return []string{"/" + strings.TrimSuffix(rest, ".html")}
 	case folder == "assets":
-		return []string{"/" + name}
+		return []string{"/" + strings.TrimSuffix(name, compressed)}
 	}
 	return []string{"/" + name, "/sdk/" + name}
 }
@@ -151,7 +154,11 @@ func (f file) serve(w http.ResponseWriter, r *http.Request) {
 	header.Set("ETag", f.etag)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Content-Type", "text/plain; charset=utf-8")
-	setContentType(w, f.name)
+	name, isCompressed := strings.CutSuffix(f.name, compressed)
+	if isCompressed {
+		header.Set("Content-Encoding", "gzip")
+	}
+	setContentType(w, name)
 	switch {
 	case path.Ext(f.name) == ".html" && !mayBeFramed(r.URL.Path):
 		// These have controls, which another site must not trick anyone into pressing.
@@ -167,7 +174,7 @@ func (f file) serve(w http.ResponseWriter, r *http.Request) {
 
 // mayBeFramed reports whether a page only shows things, so that a league's own site may embed it.
 func mayBeFramed(route string) bool {
-	return route == "/timing" || route == "/season" || strings.HasPrefix(route, overlayPrefix)
+	return route == "/timing" || route == "/season" || route == "/picture/frame" || strings.HasPrefix(route, overlayPrefix)
 }
 
 func setContentType(w http.ResponseWriter, name string) {
