@@ -25,7 +25,7 @@ const FULL_HZ = 5;
 const LABELS = { pos: (row) => row.class_pos ?? row.pos, number: (row) => row.number, code: shortCode, none: () => "" };
 
 /** @type {import("../overlay/graphic.js").Mount} */
-export function mount(root, options) {
+export function mount(root, options, host) {
   const label = options.label;
   const view = { degrees: options.rotate, mirror: options.mirror === "yes" };
   const tickMs = 1000 / (pageOptions().hz ?? FULL_HZ);
@@ -43,7 +43,7 @@ export function mount(root, options) {
   let layout;
   /** @type {Outline | undefined} What the layout was made from. */
   let laidOutFrom;
-  const outlineOf = watchOutline(() => latest && render(latest, false));
+  const outlineOf = watchOutline(() => latest && render(latest, false), host.loadOutline);
 
   /**
    * It gives nothing until the daemon has answered with the outline, so that a ring does not flash up before the circuit.

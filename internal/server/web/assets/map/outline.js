@@ -16,8 +16,9 @@ const [SETTLED_MS, LEARNING_MS] = [5000, 1000];
  * The outline is the same object until its road changes, and undefined until the daemon has first been asked.
  * @param {() => void} changed
  * @returns {(state: State) => Outline | undefined}
+ * @param {import("../overlay/graphic.js").Host["loadOutline"]} [load]
  */
-export function watchOutline(changed) {
+export function watchOutline(changed, load) {
   /** @type {Outline | undefined} */
   let outline;
   let [askedFor, dueMs, asking] = ["", 0, false];
@@ -26,7 +27,7 @@ export function watchOutline(changed) {
   async function refresh({ feed, race }) {
     asking = true;
     /** @type {{data?: Outline}} */
-    const { data } = await getJSON("v1/track", { feed, delay: pageOptions().delay });
+    const { data } = await (load?.() ?? getJSON("v1/track", { feed, delay: pageOptions().delay }));
     const fits = data && data.track === race.track;
     [asking, dueMs] = [false, performance.now() + (fits && data.whole && data.run === race.run ? SETTLED_MS : LEARNING_MS)];
     // Through an outage the road stays as it is.

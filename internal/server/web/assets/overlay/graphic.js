@@ -26,6 +26,7 @@
  * @typedef {object} Host Where a graphic has been mounted.
  * @property {boolean} program True in the program, and false on a page of its own.
  * @property {boolean} auto True if automatic direction has put it there.
+ * @property {() => Promise<{data?: import("../map/outline.js").Outline}>} [loadOutline] Gives the map its track, if the race is not the one on air.
  */
 
 /**
