@@ -46,7 +46,7 @@ func TestOverlayHealsAfterItsConnectionGoesSilent(t *testing.T) {
 	g := newGame(t, trio())
 	g.runTo(10_000)
 	l := newLink(t, g.HTTP)
-	p := open(browser, t, l.url("/overlay/driver"), 440, 200).excuseOutage()
+	p := open(browser, t, l.url("/overlay/driver?mode=expanded"), 440, 600).excuseOutage()
 	p.shows("#time", "10.0")
 	l.freeze()
 	g.runTo(20_000)
@@ -58,7 +58,7 @@ func TestOverlayLeavesThePictureWhileTheDaemonStaysAway(t *testing.T) {
 	g := newGame(t, trio())
 	g.runTo(10_000)
 	p := open(browser, t, g.URL("/overlay/driver"), 440, 200).excuseOutage()
-	p.shows("#time", "10.0")
+	p.shows("#time", "LEADER")
 	// The hold is long, so the page's timers are hurried.
 	p.run(`const real = setTimeout; window.setTimeout = (f, ms) => real(f, ms > 10000 ? 100 : ms)`)
 	g.Stop(os.Kill)

@@ -44,14 +44,14 @@ func TestClosingAndSeparatingAreShownOnceConfirmed(t *testing.T) {
 	}
 
 	move(3, -0.5)
-	compact.shows("#overlay", "2 Ben Birch Lap 1 / 10 Race 10.3")
+	compact.shows("#overlay", "2 Ben Birch Lap 1 / 10 Gap +1.5")
 
 	move(7, -0.5)
-	compact.shows("#overlay", "2 Ben Birch Lap 1 / 10 Race 11.0 CLOSING 5.0 m/s Alder · 35 m")
+	compact.shows("#overlay", "2 Ben Birch Lap 1 / 10 Gap +1.5 CLOSING 5.0 m/s Alder · 35 m")
 
 	move(10, 0.3)
 	expanded.shows("#rival", "SEPARATING 3.0 m/s Alder · 38 m")
-	compact.shows("#overlay", "2 Ben Birch Lap 1 / 10 Race 12.0")
+	compact.shows("#overlay", "2 Ben Birch Lap 1 / 10 Gap +1.5")
 }
 
 func TestDriverDrawsOnlyWhatIsAvailable(t *testing.T) {

@@ -104,8 +104,8 @@ func TestProgramPutsAGraphicInEachPlace(t *testing.T) {
 	g.runTo(10_000)
 	g.switchProgram("tower/off", "battle/off")
 	p := openProgram(browser, t, g.Daemon)
-	// How far along the spare width and height it is, in halves.
-	const where = `((r) => [r.left / (1920 - r.width), r.top / (1080 - r.height)].map((share) => Math.round(200 * share) / 100))(one("[data-graphic=driver]").getBoundingClientRect())`
+	// How far along the spare width and height of the safe area it is, in halves.
+	const where = `((r) => [(r.left - 52) / (1816 - r.width), (r.top - 24) / (1032 - r.height)].map((share) => Math.round(200 * share) / 100))(one("[data-graphic=driver]").getBoundingClientRect())`
 	for i, place := range []string{"top-left", "top", "top-right", "left", "centre", "right", "bottom-left", "bottom", "bottom-right"} {
 		g.switchProgram("driver/on?place=" + place)
 		p.programShows("driver")
@@ -143,7 +143,7 @@ func TestProgramOutlivesAGraphicThatFails(t *testing.T) {
 	p.programShows("tower")
 	// Of these graphics, only the map draws SVG.
 	p.run(`document.createElementNS = () => { throw new Error("broken"); }`)
-	g.switchProgram("map/on", "driver/on")
+	g.switchProgram("map/on", "driver/on?mode=expanded")
 	p.awaitComplaint("the map graphic failed")
 	g.runTo(20_000)
 	p.shows(".driver [data-part=time]", "20.0")

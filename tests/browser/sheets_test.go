@@ -220,6 +220,7 @@ func TestResultsGiveEachClassItsPodium(t *testing.T) {
 	p.outcomes("Birch 31.500", "Cedar +2.700")
 	p.visit(g.URL("/overlay/results"))
 	p.shows(".result .chip", "LMP · 1", "GT · 1", "GT · 2")
+	p.shows("#podium h2, .step", "LMP", "Alder 1 30.000", "GT", "Birch 1 31.500", "Cedar 2 +2.700")
 }
 
 func TestQualifyingResultsAreShownWhileTheRaceLoads(t *testing.T) {

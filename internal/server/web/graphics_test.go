@@ -49,7 +49,7 @@ func TestOurGraphicsAreFoundInTheOrderOfTheirKeys(t *testing.T) {
 		names = append(names, m.Name)
 		assert.True(t, m.Styled && !m.Outside, m.Name)
 	}
-	assert.Equal(t, "tower battle strategy driver map grid results banner", strings.Join(names, " "))
+	assert.Equal(t, "tower battle strategy driver map grid results banner standings", strings.Join(names, " "))
 	assert.Empty(t, c.Version)
 	assert.Empty(t, c.Problems)
 }

@@ -59,7 +59,7 @@ export function flagBox({ colour, text }) {
 }
 
 /**
- * A penalty or a ruling.
+ * A penalty or a ruling. One about the whole race names nobody.
  * @param {import("./news.js").Item} item
  * @param {import("../../racefeed.js").Row[]} standings
  */
@@ -70,7 +70,7 @@ export function newsBox({ event, source, verdict, tone }, standings) {
   const who = el("div", "who", el("i", "livery"), logo(row?.logo, "team-logo"), number, el("b", "surname clip", name));
   const decision = el("b", "verdict", verdict);
   decision.dataset.verdict = tone;
-  const body = el("div", "body", el("div", "", el("div", "headline", who, decision), paragraph("reason", event.reason ?? "")));
+  const body = el("div", "body", el("div", "", el("div", "headline", ...(event.id ? [who] : []), decision), paragraph("reason", event.reason ?? "")));
   const element = el("div", "strap", el("b", "source", source), body);
   if (row) palette(standings).paint(element, row);
   return element;

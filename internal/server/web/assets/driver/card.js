@@ -1,10 +1,10 @@
 // The parts of the driver display under the name. Each is an element and the function that updates it.
 
-/** @import { Race, Row } from "../../racefeed.js" */
+/** @import { Race, Row, State } from "../../racefeed.js" */
 
-import { formatTime } from "../../racefeed.js";
+import { formatTime, holdGaps } from "../../racefeed.js";
 import { el, keyedList, setStyledText, setText } from "../lib/dom.js";
-import { outOrPit } from "../lib/field.js";
+import { gapOrInterval, isOut, ofClass, outOrPit, withId } from "../lib/field.js";
 import { isRace } from "../lib/session.js";
 import { part } from "../overlay/graphic.js";
 import { facts } from "./facts.js";
@@ -12,17 +12,48 @@ import { facts } from "./facts.js";
 /** With more sectors than this, each is only a colour. */
 const LABELLED_SECTORS = 4;
 
-/** @param {number} [precision] */
-export function clock(precision) {
+/** @typedef {(row: Row, state: State, reset: boolean) => {label?: string, text?: string | number}} Reading */
+
+/**
+ * The racer's race time, or outside a race the time of the lap that it is on.
+ * @type {(precision?: number) => Reading}
+ */
+const runningTime = (precision) => (row, { race }) => {
+  const ms = isRace(race) ? (row.finish_ms ?? row.timing?.race_ms) : row.timing?.lap_ms;
+  return ms === undefined ? {} : { label: isRace(race) ? "Race" : "Time", text: formatTime(ms, precision ?? (row.status === "finished" ? 3 : 1)) };
+};
+
+/**
+ * The gap to the leader of the racer's class, held for long enough to be read.
+ * @type {(precision?: number) => Reading}
+ */
+function gapToLeader(precision) {
+  const hold = holdGaps();
+  return (row, state, reset) => {
+    const field = ofClass(state.standings, row.class_pos ? row.class : undefined);
+    const leader = row.id === field[0].id ? undefined : field[0];
+    const [held] = hold({ ...state, standings: [withId(field, row.id) ?? row] }, reset);
+    if (isOut(row) || state.race.phase === "countdown") return {};
+    const { text } = gapOrInterval("gap", held, leader, state.race, precision);
+    return { label: text && leader ? "Gap" : "", text };
+  };
+}
+
+/**
+ * @param {boolean} expanded
+ * @param {number} [precision]
+ */
+export function clock(expanded, precision) {
   const [stage, label, time] = [part("lap", el("span")), part("time-label", el("span")), part("time", el("b"))];
-  /** @type {(row: Row, race: Race) => void} */
-  function update(row, race) {
-    const finished = row.status === "finished";
+  const [readTime, readGap] = [runningTime(precision), gapToLeader(precision)];
+  /** @type {(row: Row, state: State, reset: boolean) => void} */
+  function update(row, state, reset) {
+    const { race } = state;
     const lap = row.lap ? `Lap ${row.lap}${race.laps ? ` / ${race.laps}` : ""}` : "";
-    const ms = isRace(race) ? (row.finish_ms ?? row.timing?.race_ms) : row.timing?.lap_ms;
-    setStyledText(stage, outOrPit(row) ?? { text: finished ? "Finished" : race.phase === "countdown" ? "On the grid" : lap });
-    setText(label, ms === undefined ? "" : isRace(race) ? "Race" : "Time");
-    setText(time, formatTime(ms, precision ?? (finished ? 3 : 1)));
+    const reading = (isRace(race) && !expanded ? readGap : readTime)(row, state, reset);
+    setStyledText(stage, outOrPit(row) ?? { text: row.status === "finished" ? "Finished" : race.phase === "countdown" ? "On the grid" : lap });
+    setText(label, reading.label);
+    setText(time, reading.text);
   }
   return { element: el("div", "clock", stage, label, time), update };
 }

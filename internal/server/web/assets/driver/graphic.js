@@ -17,16 +17,16 @@ export function mount(root, options) {
   const { precision } = options;
   const header = part("racer", el("header", "side"));
   const drawPlate = nameplate(header);
-  const [time, sectors, facts, notices] = [clock(precision), sectorBar(precision), factList(precision), alerts(expanded)];
+  const [time, sectors, facts, notices] = [clock(expanded, precision), sectorBar(precision), factList(precision), alerts(expanded)];
   root.append(el("div", "card", header, time.element, sectors.element, facts.element), notices.element);
 
   return {
-    draw(state) {
+    draw(state, reset) {
       const { race, standings } = state;
       const row = featuredRacer(state, options.racer);
       if (!row) return false;
       drawPlate(row, palette(standings));
-      time.update(row, race);
+      time.update(row, state, reset);
       notices.update(row, state);
       if (expanded) {
         sectors.update(row);

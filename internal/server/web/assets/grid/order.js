@@ -1,8 +1,12 @@
 // The order in which the field starts.
 
-/** @import { Race, Row, State } from "../../racefeed.js" */
+/** @import { Race, Row } from "../../racefeed.js" */
 
 import { isRace } from "../lib/session.js";
+
+/** @typedef {{title: string, rows: Row[], pole?: string}} Order `pole` is what to call the first place, if these are places on a grid. */
+
+const GRID = { title: "Starting grid", pole: "Pole position" };
 
 /** @param {Race} race */
 export const beforeGo = (race) => race.phase === "waiting" || race.phase === "countdown";
@@ -10,13 +14,14 @@ export const beforeGo = (race) => race.phase === "waiting" || race.phase === "co
 /**
  * The rows in grid order, each with its place on the grid as `pos`. A racer that joined late has none, and is left out.
  * Where the grid is not known, the present order stands in, under a title that says what it is.
- * @param {State} state
- * @returns {{title: string, rows: Row[]}}
+ * @param {{race: Race, standings: Row[]}} state
+ * @returns {Order}
  */
 export function startingOrder({ race, standings }) {
   if (race.unordered) return { title: "Entry list", rows: standings };
-  if (!isRace(race)) return { title: race.kind === "qualifying" ? "Provisional grid" : "Running order", rows: standings };
-  if (beforeGo(race) && !standings.every((row) => row.grid)) return { title: "Starting grid", rows: standings };
+  if (race.kind === "qualifying") return { title: "Provisional grid", pole: "Provisional pole", rows: standings };
+  if (!isRace(race)) return { title: "Running order", rows: standings };
+  if (beforeGo(race) && !standings.every((row) => row.grid)) return { ...GRID, rows: standings };
   const rows = standings.flatMap((row) => (row.grid ? [{ ...row, pos: row.grid }] : [])).sort((a, b) => a.pos - b.pos);
   if (!rows.length) return { title: "Running order", rows: standings };
 
@@ -26,5 +31,5 @@ export function startingOrder({ race, standings }) {
     row.class_pos = (counted.get(row.class) ?? 0) + 1;
     counted.set(row.class, row.class_pos);
   }
-  return { title: "Starting grid", rows };
+  return { ...GRID, rows };
 }

@@ -26,7 +26,7 @@ export const classAndPlace = (row) => (row.class_pos ? `${row.class} · ${row.cl
 
 /**
  * The colours of one field's racers and classes.
- * @param {Row[]} standings
+ * @param {(Identity & Pick<Row, "class_pos">)[]} standings
  */
 export function palette(standings) {
   // By name, so that a class keeps its colour whoever leads.

@@ -45,3 +45,35 @@ export function poller(load, pauseMs, onChange) {
 
   return { latest: () => value, refresh, stop };
 }
+
+/**
+ * A poller for a question that changes, such as one about the present race. An answer is never given for another subject.
+ * @template Q, T
+ * @param {(query: Q, before: T | undefined) => Promise<T | undefined>} load
+ * @param {number | ((value: T | undefined) => number)} pauseMs
+ */
+export function follower(load, pauseMs) {
+  /** @type {ReturnType<typeof poller<T>> | undefined} */
+  let polling;
+  /** @type {Q} */
+  let asked;
+  let lastSubject = "";
+  return {
+    /**
+     * The latest answer about a subject. Without a subject, it stops asking.
+     * @param {string | undefined} subject
+     * @param {Q} query
+     */
+    read(subject = "", query) {
+      const changed = subject !== lastSubject || JSON.stringify(query) !== JSON.stringify(asked);
+      if (subject !== lastSubject) {
+        polling?.stop();
+        polling = subject ? poller((before) => load(asked, before), pauseMs) : undefined;
+      }
+      [asked, lastSubject] = [query, subject];
+      if (changed) polling?.refresh();
+      return polling?.latest();
+    },
+    stop: () => polling?.stop(),
+  };
+}

@@ -20,6 +20,12 @@ export function seconds(ms, precision = 1) {
 }
 
 /**
+ * Such as "93.5". Thirds of a point are cut short.
+ * @param {number} points
+ */
+export const pointsText = (points) => String(Math.round(100 * points) / 100);
+
+/**
  * Joins the parts that there are, as in "Spa · Race · Lap 3".
  * @param {(string | false | undefined)[]} parts
  */

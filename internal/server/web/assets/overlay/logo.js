@@ -1,4 +1,4 @@
-// A league's or a team's logo.
+// A logo, a photo or a flag.
 
 import { el } from "../lib/dom.js";
 import { userFile } from "./graphic.js";
@@ -9,15 +9,16 @@ export const RETRY_MS = 10_000;
 /**
  * An image that takes no room until its file has loaded.
  * @param {string} className
+ * @param {(file: string) => string} [addressOf] By default, it is one of the user's files.
  */
-export function logoImage(className) {
+export function logoImage(className, addressOf = userFile) {
   const element = Object.assign(el("img", className), { alt: "", hidden: true });
   element.addEventListener("load", () => (element.hidden = false));
   /** @type {string | undefined} */
   let shown;
   let retry = 0;
   element.addEventListener("error", () => {
-    retry = setTimeout(() => shown && element.isConnected && (element.src = userFile(shown)), RETRY_MS);
+    retry = setTimeout(() => shown && element.isConnected && (element.src = addressOf(shown)), RETRY_MS);
   });
   return {
     element,
@@ -27,7 +28,7 @@ export function logoImage(className) {
       shown = file;
       clearTimeout(retry);
       element.hidden = true;
-      if (file) element.src = userFile(file);
+      if (file) element.src = addressOf(file);
       else element.removeAttribute("src");
     },
   };

@@ -1,9 +1,11 @@
-// A racer's position, name and team, as the battle and the driver display show them.
+// A racer's photo, position, name and team, as the battle and the driver display show them.
 
 import { splitName } from "../../racefeed.js";
 import { el, setData, setText } from "../lib/dom.js";
 import { showTyre } from "../lib/identity.js";
 import { count } from "../lib/words.js";
+import { logoImage } from "./logo.js";
+import { countryFlag } from "./portrait.js";
 
 /**
  * Fills an element, and returns the function that updates it.
@@ -15,8 +17,9 @@ export function nameplate(element, { tyreAge = false } = {}) {
   const [given, surname] = [el("span", "given clip"), el("b", "surname clip")];
   const [number, group, team] = [el("b", "number clip"), el("span", "chip clip"), el("span", "team clip")];
   const [tyre, age] = [el("span", "tyre"), el("span", "age")];
-  const who = el("div", "who", el("div", "name", given, surname), el("div", "entry", number, group, team));
-  element.append(el("div", "plate", pos, who, el("div", "rubber", tyre, age)));
+  const [photo, flag] = [logoImage("photo"), countryFlag()];
+  const who = el("div", "who", el("div", "name", given, surname), el("div", "entry", flag.element, number, group, team));
+  element.append(el("div", "plate", photo.element, pos, who, el("div", "rubber", tyre, age)));
 
   /**
    * @param {import("../../racefeed.js").Row} row
@@ -26,6 +29,8 @@ export function nameplate(element, { tyreAge = false } = {}) {
     const [first, last] = splitName(row);
     setData(element, "id", row.id);
     colours.paint(element, row);
+    photo.set(row.photo);
+    flag.set(row.country);
     setText(pos, row.class_pos ?? row.pos);
     setText(given, row.name.length > 20 ? "" : first);
     setText(surname, last);

@@ -1,6 +1,8 @@
 // Where each graphic goes in the picture, and how large, so that none covers another.
 
 export const [WIDTH, HEIGHT] = [1920, 1080];
+/** The part of the picture that graphics may use. With their own margins, they keep 3.5% from each edge, which a screen or a player's controls may hide. */
+const SAFE = { left: 52, top: 24, right: WIDTH - 52, bottom: HEIGHT - 24 };
 
 /** If a graphic would have to shrink below this, the others shrink too, to make room. */
 const SMALLEST = 0.4;
@@ -37,7 +39,7 @@ export function arrange(boxes) {
 /** @type {(boxes: Box[], most: number) => Spot[]} */
 function pack(boxes, most) {
   /** @type {Area[]} The largest rectangles that are still empty. They overlap each other. */
-  let free = [{ left: 0, top: 0, right: WIDTH, bottom: HEIGHT }];
+  let free = [SAFE];
   /** @type {Spot[]} */
   const spots = [];
   for (const place of new Set(boxes.map((box) => box.place))) {
@@ -61,7 +63,7 @@ function pack(boxes, most) {
 /** @type {(box: Box, free: Area[], most: number) => Spot} */
 function bestSpot({ place, width, height }, free, most) {
   const [across, down] = anchor(place);
-  const [wantedX, wantedY] = [across * WIDTH, down * HEIGHT];
+  const [wantedX, wantedY] = [SAFE.left + across * (SAFE.right - SAFE.left), SAFE.top + down * (SAFE.bottom - SAFE.top)];
   const spots = free.map(({ left, top, right, bottom }) => {
     const fit = Math.min(most, (right - left) / width, (bottom - top) / height);
     const x = Math.min(Math.max(wantedX, left + across * fit * width), right - (1 - across) * fit * width);

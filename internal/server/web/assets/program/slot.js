@@ -58,9 +58,12 @@ export class Slot {
     const changed = wantedWith !== this.#mountedWith;
     this.#mountedWith = wantedWith;
     if (changed) this.#mount(look, setting.options, auto);
-    if (changed || reset || !this.showing) this.#room = { width: 1, height: 1 };
-    this.#place = setting.place;
+    const wasShowing = this.showing;
     this.showing = !!this.#mounted?.draw(state, reset || changed);
+    // The standings name their own place while they fill the picture.
+    const place = (!this.graphic.manifest.outside && this.#root.dataset.place) || setting.place;
+    if (changed || reset || !wasShowing || place !== this.#place) this.#room = { width: 1, height: 1 };
+    this.#place = place;
     this.#needsMove ||= changed || reset || this.#place !== this.element.dataset.place;
   }
 

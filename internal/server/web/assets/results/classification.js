@@ -1,6 +1,6 @@
 // Where a classification comes from: the state, or the archive.
 
-/** @import { Race, Results, Row, Show, State } from "../../racefeed.js" */
+/** @import { Race, Results, Row, Ruling, Show, State } from "../../racefeed.js" */
 
 import { holdGaps } from "../../racefeed.js";
 import { getDelayed } from "../lib/daemon.js";
@@ -9,17 +9,28 @@ import { poller } from "../lib/poller.js";
 
 const ASK_AGAIN_MS = 2000;
 
-/** @typedef {{race: Race, standings: Row[]}} Classification */
+/**
+ * @typedef {object} Classification
+ * @property {Race} race
+ * @property {Row[]} standings
+ * @property {Ruling[]} [rulings] Those about the whole race. A state has none.
+ * @property {Record<string, number>} [points] What each racer scored, if the race counts for a season.
+ */
 
 /**
  * Results in the form of a state, in which `lap` is the lap being driven, or at the finish the last one.
- * @param {Results} [results]
- * @returns {Classification | undefined}
+ * @param {Results} results
+ * @returns {Classification}
  */
-const asState = (results) => results && {
-  race: results.race,
-  standings: positioned(results.race, results.results.map((row) => ({ ...row, lap: row.laps_completed + (row.status === "finished" ? 0 : 1) }))),
-};
+export function classificationOf({ race, results, rulings }) {
+  const scores = results.flatMap(({ id, points }) => (points === undefined ? [] : [[id, points]]));
+  return {
+    race,
+    standings: positioned(race, results.map((row) => ({ ...row, lap: row.laps_completed + (row.status === "finished" ? 0 : 1) }))),
+    rulings,
+    points: scores.length ? Object.fromEntries(scores) : undefined,
+  };
+}
 
 /**
  * Keeps asking for an archived race, since a ruling can change it at any time.
@@ -50,7 +61,8 @@ export function classificationReader(options, host) {
   return {
     read(state, reset) {
       const isShown = state.standings.length && (race ? state.race.key === race : state.race.run === run && state.feed === (feed ?? state.feed));
-      const stored = asState(archive ? archive.latest()?.results : state.show?.results);
+      const results = archive ? archive.latest()?.results : state.show?.results;
+      const stored = results && classificationOf(results);
       // Until a race is final in both, the state has it sooner than the archive does.
       const isFinal = state.race.phase === "finished" && stored?.race.phase === "finished";
       return !(race || run) || (isShown && !isFinal) ? { race: state.race, standings: hold(state, reset) } : stored;

@@ -14,9 +14,9 @@ export function heading(options) {
   const about = part("about", el("p", "sheet-about clip"));
   const status = part("status", el("b", "sheet-status"));
   const page = part("page", el("span", "sheet-folio"));
-  const words = el("div", "sheet-words", el("div", "sheet-line", title, group), about);
+  const details = el("div", "sheet-details", group, about, status, page);
   return {
-    element: part("header", el("header", "sheet-head", part("logo", logo.element), words, status, page)),
+    element: part("header", el("header", "sheet-head", part("logo", logo.element), title, details)),
 
     /**
      * @param {object} content

@@ -1,0 +1,57 @@
+// A season's standings, as a graphic follows them.
+
+/** @import { Race } from "../../racefeed.js" */
+/** @import { Query } from "./daemon.js" */
+
+import { getDelayed, getJSON } from "./daemon.js";
+import { follower } from "./poller.js";
+
+const ASK_AGAIN_MS = 1000;
+const AWAIT_SEASON_MS = 3000;
+
+/**
+ * @typedef {object} Standing A driver's or a team's line.
+ * @property {number} pos
+ * @property {string} name
+ * @property {number} points
+ * @property {string} [class]
+ * @property {string} [logo]
+ * @property {number} [wins]
+ * @property {number} [points_change]
+ * @property {number} [pos_change] Positive is a gain.
+ */
+
+/**
+ * @typedef {object} Table The answer of /v1/standings.
+ * @property {string} season
+ * @property {string} [title]
+ * @property {"drivers" | "teams"} of
+ * @property {string[]} [classes]
+ * @property {number} after The last round that has a session which counts.
+ * @property {boolean} [live] Whether a session that is still running is counted.
+ * @property {{name?: string, sessions?: {name?: string, kind?: Race["kind"], state: string}[]}[]} rounds
+ * @property {Standing[]} standings
+ * @property {Record<string, number>} [scored] The points of each racer in the race that was asked about.
+ */
+
+/** @param {Race} race */
+export const isUnderWay = ({ phase }) => phase === "running" || phase === "paused" || phase === "chequered";
+
+/**
+ * Follows the standings that a query asks for.
+ * @param {(season: {name: string, races?: string[]}, query: Query) => boolean} suits Whether a season can answer it.
+ */
+export function followStandings(suits) {
+  /** @type {(query: Query, before?: {table?: Table}) => Promise<{table?: Table} | undefined>} */
+  async function load(query, before) {
+    // Many leagues have no season, and a refusal every second would fill the log of OBS.
+    if (!before?.table) {
+      const { data } = await getJSON("v1/seasons");
+      if (!data?.seasons.some((/** @type {{name: string}} */ season) => suits(season, query))) return data && {};
+    }
+    const { status, data } = await getDelayed("v1/standings", query);
+    // Any other failure may pass, and what is on air stays until it has.
+    return data || status === 404 ? { table: data } : undefined;
+  }
+  return follower(load, (answer) => (answer && !answer.table ? AWAIT_SEASON_MS : ASK_AGAIN_MS));
+}

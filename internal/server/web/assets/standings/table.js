@@ -1,0 +1,52 @@
+// A season's table, as the graphic divides and describes it.
+
+/** @import { Identity } from "../../racefeed.js" */
+/** @import { StyledText } from "../lib/dom.js" */
+/** @import { Standing, Table } from "../lib/season.js" */
+
+import { pointsText } from "../lib/words.js";
+
+/** @typedef {Standing & Identity} Contender */
+
+/**
+ * Every line, with what a racer needs to be given its colour.
+ * @param {Table} table
+ * @returns {Contender[]}
+ */
+export const contenders = ({ standings, classes }) => standings.map((row) => ({ ...row, id: `${row.class ?? ""}/${row.name}`, class_pos: classes && row.pos }));
+
+/**
+ * Each class's championship, or only that of the class that is wanted.
+ * @param {Table} table
+ * @param {string} [only]
+ * @returns {{className?: string, field: Contender[]}[]}
+ */
+export function championships(table, only) {
+  const rows = contenders(table).filter((row) => !only || row.class?.toLowerCase() === only.toLowerCase());
+  if (!table.classes) return rows.length ? [{ field: rows }] : [];
+  return [...new Set(rows.map((row) => row.class))].map((className) => ({ className, field: rows.filter((row) => row.class === className) }));
+}
+
+/** @param {Table} table */
+export const titleOf = ({ of }) => (of === "teams" ? "Teams’ championship" : "Drivers’ championship");
+
+/**
+ * How far the season has got. It is never called final, since a league may add its rounds as it goes.
+ * @param {Table} table
+ */
+export function stage({ after, live, rounds }) {
+  if (!after) return "Before round 1";
+  const { sessions = [] } = rounds[after - 1];
+  const isOver = !live && !sessions.some(({ state }) => state === "waiting" || state === "running");
+  return isOver ? `After round ${after}` : `During round ${after}`;
+}
+
+/** @param {Standing} row */
+export const gainText = ({ points_change = 0 }) => (points_change ? `${points_change > 0 ? "+" : ""}${pointsText(points_change)}` : "");
+
+/**
+ * The places gained or lost. The style sheet adds the arrow.
+ * @param {Standing} row
+ * @returns {StyledText}
+ */
+export const movement = ({ pos_change = 0 }) => (pos_change ? { text: Math.abs(pos_change), tone: pos_change > 0 ? "gain" : "loss" } : {});
