@@ -10,7 +10,7 @@ import { ofClass } from "../lib/field.js";
 import { isRace } from "../lib/session.js";
 import { userFile } from "../overlay/graphic.js";
 
-const FILES = { css: "style sheet", logo: "logo" };
+const FILES = { css: "style sheet", logo: "logo", font: "font" };
 
 /**
  * @param {string} what
