@@ -73,6 +73,7 @@ func (r *run) apply(f *frame.Frame, at time.Time, late bool) (rows []state.Answe
 	}
 	t := r.clock.raceTime(f.T)
 	r.takeSettings(f, t)
+	// Series.Apply did this too, but the race, its clock or its course may have changed since.
 	r.addDists(f)
 	r.watchStart(t)
 	for i := range f.Samples {
