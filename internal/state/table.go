@@ -209,7 +209,15 @@ func raceColumns(race *Race) []column {
 }
 
 var laterColumns = []column{
+	{"points", (*Result).pointsText},
 	{"drivers", func(r *Result) string { return literal(r.driversText()) }},
+}
+
+func (r *Result) pointsText() string {
+	if r.Points == nil {
+		return ""
+	}
+	return strconv.FormatFloat(*r.Points, 'f', -1, 64)
 }
 
 // driversText names each driver who had a stint, such as "Ann; Bob".

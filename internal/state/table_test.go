@@ -36,14 +36,15 @@ func TestCSVOpensInExcelAsText(t *testing.T) {
 	results := Results{Race: classification.Race, Results: slices.Clone(classification.Results)}
 	results.Race.Name, results.Race.StartedAt = "=Heat", time.Date(2025, 6, 1, 19, 30, 0, 0, time.UTC)
 	results.Results[0].Stints = []Stint{{Laps: 39, Tyre: "soft", Driver: "Ann"}, {Laps: 1, Driver: "Bob"}}
+	results.Results[0].Points = new(12.5)
 	require.NoError(t, results.WriteCSV(&out))
 	lines := strings.Split(out.String(), "\r\n")
 	assert.True(t, strings.HasPrefix(lines[0], "\ufeffpos,id,name,"), "a byte-order mark keeps the accents")
 	const race = ",2025-06-01T19:30:00Z,Spa,'=Heat,race,"
 	assert.Equal(t, []string{
-		`1,a,"Pérez, S",,,,,,finished,40,3600050,,,,,,,,,,,"soft, Ann, 39 laps; Bob, 1 lap",,,` + race + "Ann; Bob",
-		`2,b,'=1+1,,,,,,finished,40,3661051,61001,,,,,,,,,,,,,` + race,
-		"3,'-3,'\t@x\x1b[2J,,,,,,retired,38,,,2,,,,,,,,,,,," + race,
+		`1,a,"Pérez, S",,,,,,finished,40,3600050,,,,,,,,,,,"soft, Ann, 39 laps; Bob, 1 lap",,,` + race + "12.5,Ann; Bob",
+		`2,b,'=1+1,,,,,,finished,40,3661051,61001,,,,,,,,,,,,,` + race + ",",
+		"3,'-3,'\t@x\x1b[2J,,,,,,retired,38,,,2,,,,,,,,,,,," + race + ",",
 		"",
 	}, lines[1:])
 }

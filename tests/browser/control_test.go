@@ -175,14 +175,14 @@ func TestAHalfWrittenRulingStaysWithItsRace(t *testing.T) {
 	room.fill("#reason", "<i>Blocking</i>")
 	g.frame["race_id"], g.clockMs = 2, 0
 	g.runTo(3000)
-	await(room, `one("#race").value`, keyOf(g.Daemon, 1))
+	room.shows("#desk-notice", "This is not the present race.")
 	room.click("#make")
 	room.shows("#rulings li", "Ada Alder: 1 place <i>Blocking</i> Withdraw")
 	assert.Equal(t, "b", harness.JSON[state.Results](g.Daemon, "/v1/results?run=1").Results[0].ID)
 
 	program := open(browser, t, g.URL("/overlay/program"), 960, 540)
-	room.fill("form[data-graphic=results] [name=run]", keyOf(g.Daemon, 1))
-	room.click(".tile[data-graphic=results] .switch")
+	open(browser, t, g.KeyLink("/races"), 900, 600).click("[data-race='" + keyOf(g.Daemon, 1) + "'] .on-air")
+	room.hasSwitch("results", true)
 	program.mentions("[data-graphic=results]", "<i>Blocking</i>")
 	room.click("#rulings button")
 	room.shows("#rulings li")

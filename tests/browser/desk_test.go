@@ -66,7 +66,8 @@ func TestARacerLeftSelectedIsClearedWhenTheNextRaceStarts(t *testing.T) {
 	room.mentions("#desk-race", "Run 2 · Ring 2")
 	room.shows("#desk-notice", "The race has changed, so pick the racer again.")
 	room.fill("#reason", "Blocking")
-	await(room, `[one("#race").value, one("#racer").value]`, []string{"", ""})
+	await(room, `one("#racer").value`, "")
+	room.mentions("#desk-race", "Run 2 · Ring 2")
 	// A steward who was looking at the keyboard must still learn that the desk has moved.
 	room.shows("#desk-notice", "The race has changed, so pick the racer again.")
 	room.fill("#racer", "a")
@@ -89,11 +90,6 @@ func TestTheDeskNamesItsRaceWithItsDateAndWhetherItWasAbandoned(t *testing.T) {
 	room.click("#to-present")
 	room.mentions("#desk-race", "Run 2 · Ring 2")
 	assert.Empty(t, value[string](room, `one("#reason").value`))
-
-	// A race that the steward has chosen stays, whatever starts.
-	room.fill("#race", keyOf(g.Daemon, 1))
-	g.startRace(room, 3)
-	room.shows("#desk-race", "Run 1 · Test Ring · Race · "+date+" · abandoned")
 }
 
 func TestTheResultsSwitchNamesTheRaceThatItWillShow(t *testing.T) {

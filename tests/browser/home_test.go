@@ -109,8 +109,9 @@ func TestPagesPassTheTokenOn(t *testing.T) {
 	}
 	p.click("#timing")
 	p.shows("#rows .col-name", "Ada Alder", "Ben Birch", "Cy Cedar")
-	await(p, `(await fetch(one("#results a").href)).status`, http.StatusOK)
 	assert.Equal(t, home, value[string](p, `one("#home").href`))
+	p.click("#all-races")
+	await(p, `(await fetch(one("#races a[download]").href)).status`, http.StatusOK)
 }
 
 func TestHomeControlsAReplay(t *testing.T) {

@@ -77,7 +77,8 @@ func TestTimingScreenOpensArchivedRacesWithNoGameSending(t *testing.T) {
 
 	g = newGame(t, nil, "--record", folder)
 	p := open(browser, t, g.URL("/timing"), 1700, 1000)
-	p.click("#results .open[href*='run=1']")
+	p.click("#all-races")
+	p.click("#races li:last-child .open")
 	p.shows("#track", "Test Ring")
 	p.shows("#link", "Archive")
 	p.shows("#rows tr",
@@ -86,15 +87,16 @@ func TestTimingScreenOpensArchivedRacesWithNoGameSending(t *testing.T) {
 		"3 Cy Cedar FIN 2 +4.200 +2.700 10.000 10.000 10.000 30.000 30.000")
 	p.click("#rows [data-id=b]")
 	p.do(chromedp.Reload())
+	first := harness.JSON[state.Results](g.Daemon, "/v1/results?feed=league&run=1").Race.Key
 	timingSays(p, `location.search, lines("#laps .total"), lines("#events li")[0], String(all(".trace").length)`,
-		"?feed=league&run=1&racer=BIR", "30.000", "31.500", "1:04 Cedar finishes P3", "3")
+		"?feed=league&race="+first+"&racer=BIR", "30.000", "31.500", "1:04 Cedar finishes P3", "3")
 
 	timingRuling(g, "?feed=league&run=1", `{"id":"a","kind":"time","ms":2000,"reason":"Contact"}`)
 	timingRuling(g, "?feed=league&run=1", `{"id":"c","kind":"note"}`)
 	p.shows("#rows .col-name", "Ben Birch FIN", "Ada Alder FIN 2 s penalty", "Cy Cedar FIN Under investigation")
 	p.mentions("#events", "Stewards on Alder: 2 s penalty (Contact)")
 
-	p.fill("#race", `["league","2"]`)
+	p.visit(g.URL("/timing?run=2"))
 	p.shows("#track", "Next Ring")
 	p.excuseOutage().visit(g.URL("/timing?feed=league&run=9"))
 	p.mentions("#notice", `run 9 of feed "league" is not kept`)

@@ -117,23 +117,26 @@ func TestDelayedTimingScreenFinishesItsRaceBeforeShowingTheNext(t *testing.T) {
 	g.frame["laps"] = 3
 	g.runTo(66_000)
 	p := open(browser, t, g.URL("/timing?delay=12s&racer=CED"), 1500, 900)
-	until := timingFilm(p, `lines("#kind"), lines("#laps .number").join(), one(".trace.selected")?.getAttribute("d").split("L").length,
-		all("#results .open, #results [href*=csv]").map(words), all("#race option").length`)
-	until("Race · 1:06 | 2,1 | 2 | Run 1 · Race · Test Ring · provisional | CSV | 2")
-	assert.Contains(t, value[string](p, `one("#results [href*=csv]").href`), "delay=12s")
+	until := timingFilm(p, `lines("#kind"), lines("#laps .number").join(), one(".trace.selected")?.getAttribute("d").split("L").length, lines("#track")`)
+	until("Race · 1:06 | 2,1 | 2 | Test Ring")
 
 	g.runTo(95_000)
 	g.standFor(8 * time.Second)
 	g.clockMs, g.frame["race_id"], g.frame["track"] = 0, 2, "Next Ring"
 	g.runTo(37_000)
-	film := until("Race · 0:37 | 1 |  | Run 2 · Race · Next Ring · provisional | CSV | Run 1 · Race · Test Ring | CSV | 3")
-	assert.Contains(t, film, "Race · 1:35 | 3,2,1 | 3 | Run 1 · Race · Test Ring | CSV | 2")
-	timingHides(t, film, "Race · 1:06", "Test Ring |", "3,2,1")
+	film := until("Race · 0:37 | 1 |  | Next Ring")
+	assert.Contains(t, film, "Race · 1:35 | 3,2,1 | 3 | Test Ring")
+	timingHides(t, film, "Race · 1:06", "3,2,1")
 	timingHides(t, film, "Race · 1:", "Next Ring")
+	p.click("#all-races")
+	p.shows("#races .open, #races .mark", "Next Ring · Race", "Provisional", "Test Ring · Race")
+	assert.Contains(t, value[string](p, `one("#races [href*=csv]").href`), "delay=12s")
+	p.visit(g.URL("/races?delay=5m"))
+	p.shows("#no-races", "There has been no race yet.")
 
 	p.visit(g.URL("/timing?delay=5m&run=2"))
 	p.mentions("#notice", "has not reached run 2")
-	p.shows("#rows tr, #results li")
+	p.shows("#rows tr")
 	p.visit(g.URL("/timing?delay=5m"))
 	p.shows("#link, #notice", "Waiting", "Waiting for the delay: the game is being heard, and shows here 300 s later.")
 }

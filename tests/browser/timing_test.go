@@ -41,7 +41,6 @@ func TestTimingScreenShowsLapsEventsAndResults(t *testing.T) {
 	p.click("#rows [data-id=b]")
 	p.shows("#laps tr", "2 P2 10.000 10.000 10.000 30.000", "1 P2 IN OUT 11.500 10.000 10.000 31.500")
 	assert.Equal(t, "b", value[string](p, `one(".trace.selected").dataset.id`))
-	assert.Contains(t, value[string](p, `await (await fetch(one("#results a[href*=csv]").href)).text()`), "Ben Birch")
 
 	// A flashback takes its events with it.
 	g.clockMs, g.cars[2].more["penalty_ms"] = 35_000, 0

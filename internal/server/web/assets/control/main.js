@@ -10,10 +10,10 @@ import { NotKept, TextList } from "../ui/layout.js";
 import { Pages } from "../ui/operator.js";
 import { html, render, useLayoutEffect, useMemo, useState } from "../ui/preact.js";
 import { Toast } from "../ui/toast.js";
-import { Desk } from "./desk.js";
 import { Header } from "./header.js";
+import { LiveDesk } from "./live-desk.js";
 import { OnAir } from "./on-air.js";
-import { useRaces } from "./races.js";
+import { useChosenRace } from "./results.js";
 import { Roster } from "./roster.js";
 import { RunningOrder } from "./running-order.js";
 import { Season } from "./season.js";
@@ -38,16 +38,17 @@ function useLiveState(wanted) {
 
 /** @param {{state?: State & {show?: Show}, access: import("../ui/access.js").Access}} props */
 function Room({ state, access: { open, daemon } }) {
-  const [races, catalogue, show, missing] = [useRaces(), useCatalogue(), state?.show, daemon?.missing];
+  const [catalogue, show, missing] = [useCatalogue(), state?.show, daemon?.missing];
+  const chosen = useChosenRace(show);
   // These two have most of the page's elements, and few ticks change the show.
   const showColumn = useMemo(() => html`
-    <${OnAir} show=${show} races=${races} graphics=${catalogue?.graphics} missing=${missing} />
-    ${catalogue && html`<${Settings} show=${show} races=${races} catalogue=${catalogue} />`}`, [JSON.stringify([show, missing]), races, catalogue]);
+    <${OnAir} show=${show} chosen=${chosen} graphics=${catalogue?.graphics} missing=${missing} />
+    ${catalogue && html`<${Settings} show=${show} chosen=${chosen} catalogue=${catalogue} />`}`, [JSON.stringify([show, missing]), chosen.race, catalogue]);
   return html`
     <main id="room" class="room" hidden=${!open}>
       <div class="column">${showColumn}</div>
       <div class="column">${state && html`<${RunningOrder} state=${state} /><${Season} state=${state} />`}${daemon?.roster && html`<${Roster} ...${daemon.roster} />`}</div>
-      <${Desk} state=${state} races=${races} replay=${daemon?.replay} />
+      <${LiveDesk} state=${state} replay=${daemon?.replay} />
     </main>`;
 }
 

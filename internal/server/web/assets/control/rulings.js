@@ -4,37 +4,36 @@ import { rulingText, rulingTone } from "../lib/rulings.js";
 import { isolate } from "../lib/words.js";
 import { Form, Select, withValue } from "../ui/form.js";
 import { html, useRef, useState } from "../ui/preact.js";
+import { IDENTITY, KINDS } from "./kinds.js";
 
 const DOUBLE_CLICK_MS = 700;
 const BY_NUMBER = new Intl.Collator([], { numeric: true });
-const KINDS = Object.entries({
-  time: "Time penalty", places: "Places lost", disqualify: "Disqualify", note: "Note: under investigation", close: "Note: no further action",
-});
-/** @type {Record<string, {label: string, initial: string, step: string} | undefined>} For the kinds that have an amount. */
-const AMOUNTS = { time: { label: "Seconds", initial: "5", step: "0.001" }, places: { label: "Places", initial: "1", step: "1" } };
+const CHOICES = Object.entries(KINDS).map(([value, { label }]) => [value, label]);
 
 /**
  * @param {object} props
  * @param {Map<string, string>} props.names
+ * @param {import("../../racefeed.js").Identity} [props.racer] The one that is picked.
  * @param {import("./draft.js").Draft} props.draft
  * @param {(ruling: object) => Promise<boolean>} props.onMake Reports whether the ruling was made.
  * @param {import("../ui/preact.js").Children} props.children The first fields of the form.
  */
-export function RulingForm({ names, draft, onMake, children }) {
-  const { racer, kind, amount, reason } = draft.fields;
-  /** @param {"racer" | "amount" | "reason"} name */
-  const bind = (name) => ({ value: draft.fields[name], onInput: withValue((text) => draft.edit({ [name]: text })) });
+export function RulingForm({ names, racer, draft, onMake, children }) {
+  const { fields } = draft;
+  const { ruling, amount, ofRace, about } = KINDS[fields.kind];
+  const identifies = fields.kind === "identify";
+  /** @param {keyof typeof fields} name */
+  const bind = (name) => ({ value: fields[name], onInput: withValue((text) => draft.edit({ [name]: text })) });
   // A second press must not make a second ruling.
   const [sending, setSending] = useState(false);
   // Racers are listed by number, since the running order would move under the steward's finger.
   // While a race's names are loading, the racer that was picked must not be lost.
-  const racers = names.size || !racer ? [...names].sort((a, b) => BY_NUMBER.compare(a[1], b[1])) : [[racer, racer]];
-  const unit = AMOUNTS[kind];
+  const racers = names.size || !fields.racer ? [...names].sort((a, b) => BY_NUMBER.compare(a[1], b[1])) : [[fields.racer, fields.racer]];
+  const identity = /** @type {(keyof typeof IDENTITY)[]} */ (identifies ? Object.keys(IDENTITY) : []);
 
   async function submit() {
-    const figures = { time: { ms: Math.round(1000 * Number(amount)) }, places: { places: Number(amount) }, close: { kind: "note", closes: true } }[kind];
     setSending(true);
-    const made = await onMake({ id: racer, kind, reason, ...figures });
+    const made = await onMake({ id: ofRace ? undefined : fields.racer, reason: identifies ? undefined : fields.reason, ...ruling(fields) });
     setSending(false);
     if (made) draft.clear();
   }
@@ -42,13 +41,16 @@ export function RulingForm({ names, draft, onMake, children }) {
   return html`
     <${Form} id="rule" class="options" onSubmit=${submit}>
       ${children}
-      <label class="wide">Racer <${Select} id="racer" required choices=${[["", "Pick a racer"], ...racers]}
-        ...${bind("racer")} value=${racers.some(([id]) => id === racer) ? racer : ""} /></label>
-      <label>Ruling <${Select} id="kind" choices=${KINDS} value=${kind}
-        onInput=${withValue((next) => draft.edit({ kind: next, amount: AMOUNTS[next]?.initial ?? "" }))} /></label>
-      ${unit && html`
-        <label>${unit.label} <input id="amount" type="number" step=${unit.step} title="A negative number gives back" required ...${bind("amount")} /></label>`}
-      <label class="wide">Reason, as viewers will read it <input id="reason" maxlength="200" autocomplete="off" ...${bind("reason")} /></label>
+      <label class="wide">Racer <${Select} id="racer" required disabled=${ofRace} choices=${ofRace ? [["", "The whole race"]] : [["", "Pick a racer"], ...racers]}
+        ...${bind("racer")} value=${!ofRace && racers.some(([id]) => id === fields.racer) ? fields.racer : ""} /></label>
+      <label class=${amount ? "" : "wide"}>Ruling <${Select} id="kind" choices=${CHOICES} value=${fields.kind}
+        onInput=${withValue((next) => draft.edit({ kind: next, amount: KINDS[next].amount?.initial ?? "" }))} /></label>
+      ${amount && html`
+        <label>${amount.label} <input id="amount" type="number" step=${amount.step} min=${amount.min} title=${amount.title} required ...${bind("amount")} /></label>`}
+      ${about && html`<p class="note wide">${about}</p>`}
+      ${identity.map((name) => html`
+        <label key=${name}>${IDENTITY[name]} <input id="identify-${name}" placeholder=${racer?.[name]} autocomplete="off" ...${bind(name)} /></label>`)}
+      ${!identifies && html`<label class="wide">Reason, as viewers will read it <input id="reason" maxlength="200" autocomplete="off" ...${bind("reason")} /></label>`}
       <button id="make" class="button primary wide" disabled=${sending}>Make the ruling</button>
     <//>`;
 }
@@ -66,7 +68,7 @@ export function Rulings({ rulings, names, onWithdraw }) {
   const items = rulings.map((ruling) => html`
     <li key=${ruling.n}>
       <span class="what">
-        ${`${isolate(names.get(ruling.id) ?? ruling.id)}: `}
+        ${ruling.id && `${isolate(names.get(ruling.id) ?? ruling.id)}: `}
         <b data-tone=${rulingTone(ruling)}>${rulingText(ruling)}</b>
         ${ruling.reason && ` ${isolate(ruling.reason)}`}
       </span>

@@ -3,15 +3,16 @@
 /** @import { Show } from "../../racefeed.js" */
 /** @import { Catalogue, Manifest } from "../overlay/catalogue.js" */
 /** @import { Option } from "../overlay/options.js" */
-/** @import { Races } from "./races.js" */
+/** @import { ChosenRace } from "./results.js" */
 
+import { address } from "../lib/daemon.js";
 import { urlValue } from "../overlay/options.js";
+import { raceLabel } from "../races/words.js";
 import { Form } from "../ui/form.js";
 import { Panel } from "../ui/layout.js";
 import { OptionField } from "../ui/options.js";
 import { html, useLayoutEffect, useRef, useState } from "../ui/preact.js";
 import { changeGraphic, changeShow } from "./api.js";
-import { chosenRace, RaceSelect } from "./races.js";
 
 const LOOK_TAB = { name: "look", title: "League look", about: "For every graphic, in the program and on its own page. Files come from the folder of --overlays." };
 
@@ -43,19 +44,27 @@ function LiveOption({ option, onAir = "", send }) {
 /** @type {(option: Option, onAir: string | undefined, send: (value: string) => Promise<boolean>) => unknown} */
 const liveOption = (option, onAir, send) => html`<${LiveOption} key=${option.name} ...${{ option, onAir, send }} />`;
 
-/** @typedef {{show?: Show, races: Races, catalogue: Catalogue}} Props */
+/** @typedef {{show?: Show, chosen: ChosenRace, catalogue: Catalogue}} Props */
+
+/** @param {ChosenRace} props Says which race the results graphic shows. */
+function ResultsRace({ isChosen, race }) {
+  const showPresent = () => changeGraphic("results", { options: { race: null, feed: null, run: null } });
+  return html`
+    <div class="line wide">
+      <b id="results-race">${isChosen ? (race ? raceLabel(race) : "An earlier race") : "The present race"}</b>
+      ${isChosen && html`<button id="results-present" type="button" class="button small" onClick=${showPresent}>Show the present race</button>`}
+      <span class="note"><a href=${address("races")}>Pick another</a></span>
+    </div>`;
+}
 
 /** @type {(manifest: Manifest, props: Props) => unknown[]} */
-function graphicFields(manifest, { show, races, catalogue }) {
+function graphicFields(manifest, { show, chosen, catalogue }) {
   const graphic = manifest.name;
   const { place, options = {} } = show?.graphics[graphic] ?? {};
-  const race = options.race ?? chosenRace(options, races)?.key ?? options.run ?? "";
-  const showRace = (/** @type {string} */ key) => changeGraphic(graphic, { options: { race: key || null, feed: null, run: null } });
-  // The program has one feed and one delay, the look has a form of its own, and the results' race is picked from a menu.
+  // The program has one feed and one delay, the look has a form of its own, and the results' race is picked on the page of races.
   const leftOut = ["feed", "delay", ...catalogue.look, ...(graphic === "results" ? ["run", "race"] : [])];
   return [
-    graphic === "results" && html`
-      <label class="wide">Race<${RaceSelect} name="run" races=${races} present="The present race" value=${race} onChoose=${showRace} /></label>`,
+    graphic === "results" && html`<${ResultsRace} ...${chosen} />`,
     liveOption({ name: "place", type: "choice", label: "Place", choices: catalogue.places, default: manifest.place }, place,
       (value) => changeGraphic(graphic, { place: value })),
     ...manifest.options.filter(({ name }) => !leftOut.includes(name)).map((option) =>

@@ -2,18 +2,16 @@
 
 /** @import { Show } from "../../racefeed.js" */
 /** @import { Manifest } from "../overlay/catalogue.js" */
-/** @import { Races } from "./races.js" */
+/** @import { ChosenRace } from "./results.js" */
 
 import { dotted } from "../lib/words.js";
 import { html } from "../ui/preact.js";
 import { changeGraphic } from "./api.js";
-import { chosenRace } from "./races.js";
 import { useShortcuts } from "./shortcuts.js";
 
-/** @type {(options: Record<string, string>, races: Races) => string} */
-function resultsOf(options, races) {
-  if (!options.race && !options.run) return "Present race";
-  const race = chosenRace(options, races);
+/** @param {ChosenRace} chosen */
+function resultsOf({ isChosen, race }) {
+  if (!isChosen) return "Present race";
   return race ? dotted(`Run ${race.run}`, race.track) : "Earlier race";
 }
 
@@ -23,7 +21,7 @@ const KEYS = 9;
 /**
  * @typedef {object} Props
  * @property {Show} show
- * @property {Races} races
+ * @property {ChosenRace} chosen
  * @property {Manifest[]} graphics
  * @property {string[]} [missing] The graphics that are switched on, and cannot be shown until their folders are back in order.
  */
@@ -36,15 +34,15 @@ const missingTile = (name) => html`
   </div>`;
 
 /** @param {Props} props */
-export function Switches({ show, races, graphics, missing = [] }) {
+export function Switches({ show, chosen, graphics, missing = [] }) {
   // The show, the manifests and the missing graphics each arrive in their own time.
   const present = graphics.filter(({ name }) => show.graphics[name]);
   // It says on or off, and not toggle, so that two operators who press at once do not undo each other.
   const flip = (/** @type {string} */ name) => () => changeGraphic(name, { on: !show.graphics[name].on });
   useShortcuts(Object.fromEntries(present.slice(0, KEYS).map(({ name }, i) => [i + 1, flip(name)])));
   const tiles = present.map(({ name, title }, i) => {
-    const { on, auto, standby, options } = show.graphics[name];
-    const status = dotted(on ? "On" : standby ? "Flags and rulings" : "Off", name === "results" && resultsOf(options, races));
+    const { on, auto, standby } = show.graphics[name];
+    const status = dotted(on ? "On" : standby ? "Flags and rulings" : "Off", name === "results" && resultsOf(chosen));
     return html`
       <div key=${name} class="tile" data-graphic=${name}>
         <button class="switch" aria-pressed=${on} onClick=${flip(name)}>

@@ -4,7 +4,7 @@
 
 import { formatClock } from "../../racefeed.js";
 
-const KINDS = { race: "Race", practice: "Practice", qualifying: "Qualifying", time_attack: "Time attack" };
+export const KINDS = { race: "Race", practice: "Practice", qualifying: "Qualifying", time_attack: "Time attack" };
 
 /** The colour and the name of each track status. */
 export const FLAGS = {

@@ -1,18 +1,16 @@
-// Which feeds and races there are to choose from.
+// Which feeds there are to choose from.
 
 /** @import { Race, State } from "../../racefeed.js" */
 
 import { getDelayed, getJSON } from "../lib/daemon.js";
 import { poller } from "../lib/poller.js";
 import { DELAY_MS } from "./delay.js";
+import { chosen } from "./url.js";
 
 /** @typedef {Race & {feed: string}} ListedRace */
 
 const PAUSE_MS = 2000;
 const REPLAY_PAUSE_MS = 1000;
-/** How many races the daemon lists by default, and at most. */
-const FIRST_RACES = 10;
-const MOST_RACES = 1000;
 
 export class Directory {
   /** @type {boolean | undefined} An edge has none. Unknown until the daemon has answered. */
@@ -21,11 +19,10 @@ export class Directory {
   feeds;
   /** @type {{feed: string, running: boolean} | undefined} The simulated race of `racefeedd demo`, if this page has seen it run. */
   demo;
-  /** @type {ListedRace[]} Newest first. */
+  /** @type {ListedRace[]} The latest, newest first, while the address names a race and not its feed. */
   races = [];
   /** @type {import("../lib/replay.js").Replay | undefined} If this daemon is playing one. */
   replay;
-  #limit = FIRST_RACES;
   #isReplay = false;
 
   /** @param {() => void} onChange */
@@ -35,21 +32,13 @@ export class Directory {
     poller(() => this.#readReplay(onChange), REPLAY_PAUSE_MS).refresh();
   }
 
-  get hasOlder() {
-    return this.races.length >= this.#limit && this.#limit < MOST_RACES;
-  }
-
-  listOlder() {
-    this.#limit = Math.min(MOST_RACES, 10 * this.#limit);
-  }
-
   async #read() {
     const role = (await getJSON("healthz")).data?.role;
     if (!role) return;
     this.hasArchive = role !== "edge";
     this.#isReplay = role === "replay";
-    const limit = this.#limit > FIRST_RACES ? this.#limit : undefined;
-    const races = this.hasArchive ? (await getDelayed("v1/races", { feed: "*", limit })).data?.races : [];
+    const lacksFeed = !chosen("feed") && (chosen("run") || chosen("race"));
+    const races = this.hasArchive && lacksFeed ? (await getDelayed("v1/races", { feed: "*" })).data?.races : [];
     /** @type {Pick<State, "feed" | "race" | "live">[] | undefined} */
     const feeds = (await getJSON("v1/feeds")).data?.feeds;
     if (!races || !feeds) return;

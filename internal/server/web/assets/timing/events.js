@@ -42,11 +42,13 @@ function describe(event, who, whom, oneClass) {
     case "retired": return [`${who} ${status === "disqualified" ? "is disqualified" : "is out"}${why}`, "loss"];
     case "finished": return [`${who} finishes P${pos}`];
     case "rewind": return [`Flashback from ${formatClock(from_ms)}`, "dim"];
-    case "ruling":
-      if (event.withdrawn) return [`Stewards withdraw a ruling on ${who}: ${rulingText(event)}`, "dim"];
-      return [`Stewards on ${who}: ${rulingText(event)}${event.reason ? ` (${isolate(event.reason)})` : ""}`, rulingTone(event)];
+    case "ruling": {
+      const on = event.id ? ` on ${who}` : "";
+      if (event.withdrawn) return [`Stewards withdraw a ruling${on}: ${rulingText(event)}`, "dim"];
+      return [`Stewards${on}: ${rulingText(event)}${event.reason ? ` (${isolate(event.reason)})` : ""}`, rulingTone(event)];
+    }
     case "track_status": {
-      const { text, colour } = FLAGS[status === "disqualified" || !status ? "green" : status];
+      const { text, colour } = FLAGS[/** @type {keyof typeof FLAGS} */ (status ?? "green")];
       return [text, { green: "gain", yellow: "slower" }[colour] ?? "loss"];
     }
     default: return [type, "dim"];

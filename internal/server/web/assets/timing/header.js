@@ -8,8 +8,10 @@
 import { formatClock, formatTime, splitName } from "../../racefeed.js";
 import { byId, setData, setStyledText, setText } from "../lib/dom.js";
 import { replayText } from "../lib/replay.js";
+import { rulingText } from "../lib/rulings.js";
 import { FLAGS, flag, kindName, progress } from "../lib/session.js";
 import { dotted, isolate } from "../lib/words.js";
+import { raceDate } from "../races/words.js";
 import { DELAY_MS, DELAY_TEXT } from "./delay.js";
 
 /** @type {Pick<State, "race" | "standings">} */
@@ -19,6 +21,12 @@ const NO_RACE = { race: { phase: "waiting" }, standings: [] };
 function progressOf(race) {
   if (race.phase === "waiting") return { label: "", value: "" };
   return race.unordered && race.phase === "countdown" ? { label: "", value: "Entry list" } : progress(race);
+}
+
+/** @type {typeof flag} What the stewards have ruled of the whole race takes the place of a flag. */
+function verdict(race) {
+  if (race.void) return { colour: "red", text: rulingText({ kind: "void" }) };
+  return race.declared ? { colour: "white", text: rulingText({ kind: "declare", lap: race.laps }) } : undefined;
 }
 
 /** @param {Weather} weather */
@@ -56,10 +64,10 @@ export function drawHeader(state, archived, outage, replay, notice) {
   const { race, standings } = state ?? NO_RACE;
   const waiting = race.phase === "waiting";
   const { label, value, total } = progressOf(race);
-  const shown = flag(race) ?? (race.phase === "running" && race.track_status ? FLAGS.green : undefined);
+  const shown = verdict(race) ?? flag(race) ?? (race.phase === "running" && race.track_status ? FLAGS.green : undefined);
   const fastest = standings.find((row) => row.id === race.fastest_lap?.id);
   setText(byId("track"), race.track ?? "Live timing");
-  setText(byId("kind"), waiting ? "" : `${race.name ? isolate(race.name) : kindName(race)} · ${formatClock(race.t_ms)}`);
+  setText(byId("kind"), waiting ? "" : dotted(race.name ? isolate(race.name) : kindName(race), formatClock(race.t_ms), archived && raceDate(race)));
   setText(byId("weather"), weatherText(race.weather ?? {}));
   setText(byId("progress-label"), label);
   setText(byId("progress"), value);

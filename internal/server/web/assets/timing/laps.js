@@ -11,7 +11,7 @@ import { isolate } from "../lib/words.js";
 
 const MOST_SPLITS = 4;
 
-/** @typedef {import("../lib/dom.js").StyledText & {name: string, tyre?: string, invalid?: boolean, colSpan?: number}} Cell `name` is its class. */
+/** @typedef {import("../lib/dom.js").StyledText & {name: string, tyre?: string, invalid?: string, colSpan?: number}} Cell `name` is its class, and `invalid` says why a lap does not count. */
 /** @typedef {{title: string, name: string, read: (lap: Lap) => Omit<Cell, "name">}} Column */
 
 /** @type {(title: string, name: string, text: (lap: Lap) => string) => Column} */
@@ -22,7 +22,7 @@ function buildCell({ name, tyre, invalid, colSpan = 1, ...content }) {
   const value = el("span", tyre ? "tyre" : "");
   if (tyre) showTyre(value, tyre);
   else setStyledText(value, content);
-  return Object.assign(invalid ? el("td", `${name} invalid`, value, el("small", "", "Invalid")) : el("td", name, value), { colSpan });
+  return Object.assign(invalid ? el("td", `${name} invalid`, value, el("small", "", invalid)) : el("td", name, value), { colSpan });
 }
 
 // Each key is the JSON of what is shown. So a line is rebuilt only if it changes, and text that is being copied stays selected.
@@ -44,13 +44,18 @@ function columnsOf(row, laps, race) {
   const { sectors = 0 } = race;
   const splits = Array.from({ length: sectors > MOST_SPLITS ? 0 : sectors }, (_, k) =>
     column(`S${k + 1}`, "split", (lap) => formatTime(lap.splits.find((split) => split.sector === k + 1)?.ms)));
+  /** @type {Column["read"]} */
+  function total({ lap, ms, invalid }) {
+    const why = row.rulings?.some((ruling) => ruling.kind === "strike" && ruling.lap === lap) ? "Struck out" : invalid && "Invalid";
+    return why ? { text: formatTime(ms), tone: "dim", invalid: why } : lapTime(ms, row, race);
+  }
   return [
     column("Lap", "number", (lap) => String(lap.lap)),
     ...(any("pos") ? [column("Pos", "place", (lap) => (lap.pos ? `P${lap.pos}` : ""))] : []),
     ...(any("tyre") ? [{ title: "Tyre", name: "tyre-cell", read: (/** @type {Lap} */ { tyre }) => ({ tyre }) }] : []),
     ...(any("pit_in") || any("pit_out") ? [column("Pit", "pit", (lap) => [lap.pit_in && "IN", lap.pit_out && "OUT"].filter(Boolean).join(" "))] : []),
     ...splits,
-    { title: "Time", name: "total", read: ({ ms, invalid }) => (invalid ? { text: formatTime(ms), tone: "dim", invalid } : lapTime(ms, row, race)) },
+    { title: "Time", name: "total", read: total },
   ];
 }
 

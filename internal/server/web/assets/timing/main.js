@@ -11,7 +11,7 @@ import { palette } from "../lib/identity.js";
 import { isRace } from "../lib/session.js";
 import { isolate } from "../lib/words.js";
 import { drawChart } from "./chart.js";
-import { drawClasses, drawFeeds, drawRaces } from "./choices.js";
+import { drawClasses, drawFeeds, drawRaceLinks } from "./choices.js";
 import { DELAY_MS, DELAY_TEXT } from "./delay.js";
 import { Directory } from "./directory.js";
 import { drawEvents } from "./events.js";
@@ -29,6 +29,7 @@ import { chosen, go, linkTo, racerValue } from "./url.js";
 
 document.documentElement.dataset.theme = new URLSearchParams(location.search).get("theme") ?? "dark";
 byId("home").setAttribute("href", delayedAddress(""));
+byId("all-races").setAttribute("href", delayedAddress("races"));
 
 const directory = new Directory(draw);
 const outage = new Outage(draw);
@@ -148,7 +149,7 @@ function draw() {
   byId("edge").hidden = directory.hasArchive !== false;
   drawHeader(state, archived, outage, directory.replay, notice);
   drawFeeds(directory, chosen("feed"));
-  drawRaces(directory, chosen("feed"));
+  drawRaceLinks(directory, chosen("feed"));
   if (racing && record) drawRace(state, record);
   // A row that changes place is taken out of the page and put back, which drops its focus.
   if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });
@@ -159,6 +160,5 @@ addEventListener("popstate", () => {
   draw();
 });
 addEventListener("resize", draw);
-byId("older").addEventListener("click", () => directory.listOlder());
 byId("unpick").addEventListener("click", () => go(linkTo({ racer: "" })));
 connect();
