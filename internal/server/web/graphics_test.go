@@ -118,7 +118,7 @@ func TestAFolderThatGivesNoGraphicSaysWhyAndHarmsNoOther(t *testing.T) {
 		`the graphic "tower" is left out: racefeedd has a graphic of that name; rename the folder`,
 	}, append(c.Problems[:1:1], c.Problems[2:]...))
 	assert.Contains(t, c.Problems[1], `the graphic "comma" is left out: graphic.json: line 2 is not JSON`)
-	assert.Equal(t, []string{"banner", "battle", "driver", "good", "grid", "map", "results", "strategy", "tower"}, c.Names())
+	assert.Equal(t, []string{"banner", "battle", "driver", "good", "grid", "map", "results", "standings", "strategy", "tower"}, c.Names())
 	tower, _ := c.Find("tower")
 	assert.False(t, tower.Outside)
 }
