@@ -61,6 +61,9 @@ func TestARosterOrFolderThatIsNotOursIsShownAndNotChanged(t *testing.T) {
 	}
 	refuses(harness.Start(t, "serve", "--record", dir, "--roster", roster), "named by --roster", 1, http.StatusCreated)
 	refuses(harness.Start(t, "serve", "--record", dir), "another racefeedd", 1, http.StatusConflict)
+	recording := filepath.Join(t.TempDir(), "race.jsonl")
+	require.NoError(t, os.WriteFile(recording, []byte(`{"t_ms":0,"racers":[{"id":"a","dist":0}]}`+"\n"), 0o600))
+	refuses(harness.Start(t, "replay", recording), "this is a replay", 0, http.StatusConflict)
 	refuses(harness.Start(t, "serve", "--no-record"), "--no-record", 0, http.StatusConflict)
 	refuses(harness.Start(t, "serve", "--no-record", "--overlays", t.TempDir()), "--no-record", 0, http.StatusCreated)
 }

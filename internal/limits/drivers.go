@@ -7,7 +7,8 @@ const (
 	// RosterEdit is the most bytes in a request that saves the roster. As JSON it is larger than as CSV.
 	RosterEdit = 4 * Roster
 	// PastedRows and PastedColumns bound what is pasted into the roster at once.
-	PastedRows, PastedColumns = 2000, 100
+	PastedRows    = 2000
+	PastedColumns = 100
 	// Upload is the most bytes in an uploaded picture or font.
 	Upload = 10 << 20
 	// PictureSide is the most pixels in the width or height of an uploaded PNG, JPEG or GIF. Each graphic that shows one unpacks all of it.

@@ -40,6 +40,10 @@ test("pasted rows fill in the drivers who are there, and add the others", () => 
   assert.deepEqual([after.added, after.updated], [2, 1]);
 });
 
+test("a pasted driver does not take over the row of another with the same number", () => {
+  assert.deepEqual(cellsOf(withPasted(file(ada), [{ number: "7", name: "Zed" }]).rows), [ada, { number: "7", name: "Zed" }]);
+});
+
 test("a team's logo goes to the team-mates who have no other", () => {
   const rows = file({ team: "Red" }, { team: "red" }, { team: "Red", logo: "own.png" }, { team: "Blue" }, {});
   assert.deepEqual(withTeamLogo(rows, 0, "red.png").map(({ cells }) => cells.logo), ["red.png", "red.png", "own.png", undefined, undefined]);

@@ -55,7 +55,7 @@ var Common = Options{
 	{"theme", "dark", Field{Type: Choice, Label: "Theme", Choices: []string{"dark", "light"}}},
 	{"accent", "", Field{Type: Color, Label: "Accent colour", Hint: "1f4fe8"}},
 	{"logo", "", Field{Type: Text, Label: "League logo", Hint: "none"}},
-	{"font", "", Field{Type: Text, Label: "Font", Hint: "the built-in one"}},
+	{"font", "", Field{Type: Text, Label: "Font", Hint: "built in"}},
 	{"scale", "1", Field{Type: Number, Label: "Scale", Min: new(0.25), Max: new(4.0)}},
 	{"feed", "", Field{Type: Text, Label: "Feed", Hint: "the live one"}},
 	{"delay", "", Field{Type: Text, Label: "Delay", Hint: "such as 30s"}},

@@ -43,7 +43,7 @@ func TestTypesAreKnownByContent(t *testing.T) {
 	const illustrator = "\ufeff<?xml version=\"1.0\" encoding=\"iso-8859-1\"?>\n<!-- Generator -->\n" +
 		`<!DOCTYPE svg [<!ENTITY ns_svg "http://www.w3.org/2000/svg">]><svg xmlns="&ns_svg;"/>`
 	for content, want := range map[string]string{
-		illustrator: "logos/a.svg", "RIFF\x00\x00\x00\x00WEBPVP8 ": "logos/a.webp", "\x00\x00\x00\x1cftypavif": "photos/a.avif",
+		illustrator: "logos/a.svg", "RIFF\x00\x00\x00\x00WEBPVP8L": "logos/a.webp", "\x00\x00\x00\x1cftypavif": "photos/a.avif",
 		"wOF2\x00": "fonts/a.woff2", "wOFF\x00": "fonts/a.woff", "OTTO\x00": "fonts/a.otf", "\x00\x01\x00\x00\x00": "fonts/a.ttf",
 	} {
 		folder, _, _ := strings.Cut(want, "/")

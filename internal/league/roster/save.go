@@ -20,8 +20,10 @@ func readIfThere(path string) ([]byte, error) {
 	data, err := readFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("%w; if another app has it open, close it there", err)
 	}
-	return data, err
+	return data, nil
 }
 
 // Sheet reads the file as it is now. A nil Watcher has an empty one.
@@ -37,9 +39,12 @@ func (w *Watcher) Sheet() Sheet {
 func (w *Watcher) sheet(data []byte, readErr error) Sheet {
 	s := Sheet{Rows: []SheetRow{}}
 	t, err := readTable(data)
-	if err := cmp.Or(readErr, err); err != nil {
+	switch {
+	case readErr != nil:
+		s.ReadOnly = readErr.Error()
+	case err != nil:
 		s.ReadOnly = unreadable(err).Error()
-	} else {
+	default:
 		s = newSheet(t)
 	}
 	s.File, s.Version = w.path, versionOf(data)

@@ -48,7 +48,7 @@ func TestASaveChangesOnlyWhatWasEdited(t *testing.T) {
 	assert.Equal(t, []string{"E-mail", "Notes"}, sheet.OtherColumns)
 
 	sheet.Rows[0].Cells["team"], sheet.Rows[1].Cells["name"] = "Kestrel; Hart", `Bo "B" Berg`
-	rows := append(sheet.Rows[:2], SheetRow{Cells: cells{}}, SheetRow{Cells: cells{"number": "007", "name": "Di", "color": "1E9000"}})
+	rows := []SheetRow{sheet.Rows[0], sheet.Rows[1], {}, {Cells: cells{"number": "007", "name": "Di", "color": "1E9000"}}}
 	saved, err := w.Save(sheet.Version, rows)
 	require.NoError(t, err)
 	assert.Equal(t, asExcelSaves("Sunday league", "", "No.;Driver;E-mail;Notes;team;color", "# the pros",
@@ -185,7 +185,7 @@ func TestPastedRowsAreReadWithOrWithoutAHeader(t *testing.T) {
 		assert.Equal(t, want, got, text)
 	}
 	for text, want := range map[string]string{
-		" \n": "no drivers", "number\tname\n": "no drivers", "PK\x03\x04": "workbook", strings.Repeat("Ada\n", limits.PastedRows+1): "limit of 2000 rows",
+		"": "no drivers", "number\tname\n": "no drivers", "PK\x03\x04": "workbook", strings.Repeat("Ada\n", limits.PastedRows+1): "limit of 2000 rows",
 	} {
 		_, err := ReadPasted([]byte(text))
 		assert.ErrorContains(t, err, want)
@@ -201,7 +201,7 @@ func FuzzRewrite(f *testing.F) {
 		if err != nil {
 			return
 		}
-		rows := append(newSheet(old).Rows, SheetRow{Cells: cells{"id": "new", "name": name, "team": "Red"}})
+		rows := slices.Concat(newSheet(old).Rows, []SheetRow{{Cells: cells{"id": "new", "name": name, "team": "Red"}}})
 		data, err := rewrite(old, rows)
 		if err != nil {
 			return

@@ -106,6 +106,12 @@ function mergeCells(before, mine, theirs) {
   return { line: theirs.line, cells, typed };
 }
 
+/** @type {(a: Cells, b: Cells) => boolean} The surest column that both fill decides, so a newcomer with a taken number gets nobody's photo. */
+function areOneDriver(a, b) {
+  const key = KEYS.find((name) => a[name] && b[name]);
+  return !key || fold(a[key]) === fold(b[key]);
+}
+
 /**
  * Adds rows. One for a driver who already has a row fills that in instead.
  * @param {Row[]} rows
@@ -113,8 +119,7 @@ function mergeCells(before, mine, theirs) {
  */
 export function withPasted(rows, pasted) {
   const incoming = pasted.map((cells) => ({ cells: Object.fromEntries(Object.entries(cells).filter(([, text]) => text)) })).filter((row) => !isUnused(row));
-  // Two rows that name different players are two drivers, even with one name or number.
-  const rowOf = pair(incoming, rows, (a, b) => ["id", "game_name"].every((key) => !a[key] || !b[key] || fold(a[key]) === fold(b[key])));
+  const rowOf = pair(incoming, rows, areOneDriver);
   const updates = new Map([...rowOf].map(([update, row]) => [row, update.cells]));
   const added = incoming.filter((row) => !rowOf.has(row));
   const updated = rows.filter((row) => !isUnused(row)).map((row) => (updates.has(row) ? { ...row, cells: { ...row.cells, ...updates.get(row) } } : row));

@@ -66,7 +66,7 @@ function Files({ shelf, list, refresh }) {
       <div class="padded">
         <p class="note about">${about}</p>
         ${report}
-        <ul class="tiles" data-empty=${readOnly ? "There are none." : "There are none yet. Press Upload, or drop files here."}>
+        <ul class="file-tiles" data-empty=${readOnly ? "There are none." : "There are none yet. Press Upload, or drop files here."}>
           ${list.files.filter((file) => folderOf(file) === folder).map((file) => html`<${Tile} key=${file.name} ...${{ file, shelf, readOnly, refresh }} />`)}
         </ul>
       </div>

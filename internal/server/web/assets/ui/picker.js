@@ -22,7 +22,7 @@ function Picker({ title, folder, chosen, onDone }) {
     ${report}
     ${list === null && html`<p class="error">The list cannot be loaded. Open the control room, to see if racefeedd answers and the key is right.</p>`}
     ${files?.length === 0 && html`<p>There is no ${typeIn(folder)} yet. ${list?.read_only ? `None can be uploaded: ${list.read_only}.` : "Upload one."}</p>`}
-    <div class="tiles">
+    <div class="file-tiles">
       ${files?.map((file) => html`
         <button key=${file.name} class="file-tile" data-file=${file.name} aria-pressed=${file.name === chosen} onClick=${() => onDone(file.name)}>
           <${Sample} file=${file} /><span class="file-name">${file.name}</span>
