@@ -91,7 +91,7 @@ func (d *daemon) call(ctx context.Context, method, route string, body io.Reader)
 		return nil, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
+	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusCreated {
 		return nil, fmt.Errorf("%s: %s", route, response.Status)
 	}
 	return io.ReadAll(response.Body)

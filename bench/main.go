@@ -38,6 +38,7 @@ var scenarios = []scenario{
 	{"recovery", (*rig).recovery},
 	{"seek", (*rig).seek},
 	{"archive", (*rig).archive},
+	{"season", (*rig).season},
 	{"readers", (*rig).readers},
 	{"program", (*rig).program},
 }
