@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/racefeedd/racefeedd/internal/game/sim"
 	"github.com/racefeedd/racefeedd/internal/state"
@@ -22,9 +23,9 @@ func TestTheDemoRunsTheSameRaceAsSimWithTimeToReadTheGridAndTheResult(t *testing
 	for ; !usual.Over(); at += time.Second {
 		require.Equal(t, usual.Frame(at).Samples, demo.Frame(at).Samples)
 	}
-	demo.Frame(at + 3*time.Second)
+	demo.Frame(at + 23*time.Second)
 	assert.False(t, demo.Over())
-	demo.Frame(at + 4*time.Second)
+	demo.Frame(at + 24*time.Second)
 	assert.True(t, demo.Over())
 }
 
@@ -66,4 +67,21 @@ func TestTheDemoRunsUntilAGameSendsAndThatGamesRaceGoesOn(t *testing.T) {
 	assert.Equal(t, []any{before.Key, before.Run, before.FastestLap}, []any{after.Race.Key, after.Race.Run, after.Race.FastestLap})
 	require.Zero(t, d.Stop(os.Interrupt))
 	assert.Len(t, recordingsIn(t, dir), 1)
+}
+
+func TestTheDemoHasASeasonUntilAGameSends(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	d := harness.Start(t, "demo", "--record", dir)
+	standings := func() string { return d.Get("/v1/standings").Body }
+	harness.Until(t, "the demo's season", func() bool { return gjson.Get(standings(), "standings.#").Int() == 20 })
+	assert.Equal(t, `["counted","counted","counted","counted"]`, gjson.Get(standings(), "rounds.#.sessions.0.state").Raw)
+	assert.Len(t, gjson.Get(standings(), "standings.0.country").Str, 2)
+	assert.Len(t, gjson.Get(d.Get("/v1/grid").Body, "qualifying_ms").Map(), 20)
+	assert.NotEmpty(t, harness.JSON[state.Message](d, "/v1/state").Standings[0].Country)
+
+	sendAll(d, duelFrames(0, 12_000))
+	harness.Until(t, "the season to go", func() bool { return d.Get("/v1/seasons").Body == `{"seasons":[]}`+"\n" })
+	require.Zero(t, d.Stop(os.Interrupt))
+	assert.Equal(t, []int{1}, racesIn(t, dir).runs())
 }

@@ -11,8 +11,10 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/game/sim"
 	"github.com/racefeedd/racefeedd/internal/ingest"
 	"github.com/racefeedd/racefeedd/internal/ingest/listen"
+	"github.com/racefeedd/racefeedd/internal/race"
 	"github.com/racefeedd/racefeedd/internal/race/feed"
 	"github.com/racefeedd/racefeedd/internal/run/live"
 	"github.com/racefeedd/racefeedd/internal/state"
@@ -25,10 +27,11 @@ type Demo struct {
 	Send func(ctx context.Context, to io.Writer)
 	Feed string
 
-	feeds *live.Feeds
-	log   *zap.Logger
-	conn  net.Conn
-	from  netip.AddrPort
+	feeds  *live.Feeds
+	season demoSeason
+	log    *zap.Logger
+	conn   net.Conn
+	from   netip.AddrPort
 	// sending ends when the demo gives way.
 	sending context.Context
 	stop    context.CancelFunc
@@ -53,7 +56,21 @@ func (m *Demo) open(ctx context.Context, d *daemon, to listen.Address) (err erro
 
 func (m *Demo) run(ctx context.Context) {
 	defer context.AfterFunc(ctx, m.stop)()
+	var scoring sync.WaitGroup
+	scoring.Go(func() { m.season.run(m.sending) })
 	m.Send(m.sending, m.conn)
+	scoring.Wait()
+}
+
+// withDemoCountries gives the simulated drivers flags, unless the roster does.
+func withDemoCountries(roster func() race.Rename) func() race.Rename {
+	return func() race.Rename {
+		rename := roster()
+		return func(id *state.Identity) {
+			rename(id)
+			sim.AddCountry(id)
+		}
+	}
 }
 
 // sent reports whether a datagram from an address is the demo's.

@@ -68,6 +68,7 @@ func (l *Live) open(ctx context.Context, d *daemon) error {
 	if l.Demo != nil {
 		o.demo, l.Demo.feeds, deliver = l.Demo, l.feeds, l.Demo.deliver
 		o.monitor.Simulated(l.Demo.from)
+		l.Demo.season = demoSeason{races: d.routes.Races, archive: o.archive, feed: l.Demo.Feed}
 	}
 	o.connections, err = ingest.NewConnections(ingest.ConnectionsConfig{
 		Targets: l.Connect, Own: l.UDP, Forward: forwarders, Deliver: deliver, Note: o.monitor.Note, Log: d.Log,
@@ -107,7 +108,7 @@ func (l *Live) openFeeds(d *daemon, o *origin, stored archive.Config) error {
 	}
 	if l.Demo != nil {
 		previewDemo(o.archive)
-		cfg.Simulated = l.Demo.sent
+		cfg.Simulated, cfg.Roster = l.Demo.sent, withDemoCountries(cfg.Roster)
 	}
 	l.feeds = live.New(cfg)
 	d.cleanups = append(d.cleanups, l.feeds.Close)

@@ -34,7 +34,7 @@ const (
 	resultShown     = 10 * time.Second
 	demoStart       = -10 * time.Second
 	firstDemoStart  = -5 * time.Second
-	demoResultShown = 15 * time.Second
+	demoResultShown = 35 * time.Second
 	never           = time.Duration(math.MaxInt64)
 )
 
@@ -54,7 +54,7 @@ type Config struct {
 	// race_id, grid and story.
 	Number int
 	// Demo makes it a race of racefeedd demo. That has a race_id by which pages
-	// know it, and stays on the grid and on the result long enough to read them.
+	// know it, and stays on the grid and on the result long enough to read them, and the standings.
 	Demo bool
 }
 

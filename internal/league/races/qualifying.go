@@ -4,9 +4,11 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/league/archive"
+	"github.com/racefeedd/racefeedd/internal/league/season"
 	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
@@ -31,6 +33,9 @@ func (f *Finder) Grid(ctx context.Context, q Query) (Grid, error) {
 	}
 	results := race.Results()
 	grid := Grid{Sessions: qualifyingOf(results.Race, earlier.Races), QualifyingMs: map[string]int64{}}
+	if grid.Sessions == nil {
+		grid.Sessions = f.qualifyingInRound(race.Race.Key, q.Delay)
+	}
 	for _, key := range slices.Backward(grid.Sessions) {
 		session, err := f.Results(ctx, Query{Key: key, Delay: q.Delay})
 		if err != nil {
@@ -60,6 +65,25 @@ func qualifyingOf(race state.Race, earlier []state.ListedRace) (keys []string) {
 			keys = append(keys, session.Key)
 		case len(keys) > 0 || (isRace && !session.Abandoned):
 			return keys
+		}
+	}
+	return keys
+}
+
+// qualifyingInRound picks a race's qualifying from the sessions just before it in its round of a season, as one that was imported.
+func (f *Finder) qualifyingInRound(key string, delay time.Duration) (keys []string) {
+	s, counts := seasonWith(f.Seasons(delay), key)
+	if !counts {
+		return nil
+	}
+	for _, round := range s.Document.Rounds {
+		i := slices.IndexFunc(round.Sessions, func(s season.Session) bool { return s.Race == key })
+		for _, session := range slices.Backward(round.Sessions[:max(0, i)]) {
+			stored, err := f.cfg.Archive.ByKey(session.Race)
+			if err != nil || stored.Kind != string(frame.Qualifying) {
+				break
+			}
+			keys = append(keys, session.Race)
 		}
 	}
 	return keys
