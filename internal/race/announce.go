@@ -38,6 +38,7 @@ func (r *run) announceLaps() {
 	if r.reviewed.revision == r.field.Revision() {
 		return
 	}
+	r.correctIncidentLaps()
 	for _, rc := range r.racers {
 		announced, t := rc.announced.Now, rc.member.Laps
 		before := rc.announcedBest

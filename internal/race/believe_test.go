@@ -62,7 +62,7 @@ func TestAFewMillisecondsOfPenaltyCountButAreNoNews(t *testing.T) {
 	for i, ms := range []int{17, 31, 36, 536} {
 		g.at(float64(i+1)*100, car("a", 0.01, fmt.Sprintf(`"finish_penalty_ms":%d,"penalty_ms":%[1]d`, ms)))
 	}
-	assert.Equal(t, []state.Event{{TMs: 400, ID: "a", Ms: 500}, {TMs: 400, ID: "a", Ms: 500, AtFinish: true}}, g.events(state.EventPenalty))
+	assert.Equal(t, []state.Event{{TMs: 400, ID: "a", Lap: 1, Ms: 500}, {TMs: 400, ID: "a", Lap: 1, Ms: 500, AtFinish: true}}, g.events(state.EventPenalty))
 	assert.Equal(t, []int64{536, 536}, []int64{g.row("a").Penalty.AtFinishMs, g.row("a").Penalty.TotalMs})
 }
 

@@ -84,6 +84,9 @@ func (e *loggedEvent) ms() int64 {
 func (r *run) raise(at time.Duration, e state.Event) {
 	l := &r.series.events
 	e.TMs = state.Ms(at)
+	if isIncident(e.Type) {
+		e.Lap, e.At = r.byID[e.ID].lapAt(at), r.timeOfDay(at)
+	}
 	same := func(old retraction) bool {
 		old.N = 0
 		return old.Event == e && r.clock.now-old.retractedAt <= placeHolds
@@ -141,6 +144,11 @@ func (l *eventLog) remove(matches func(*loggedEvent) bool) {
 func (l *eventLog) setCuts(i int, cuts []cut) {
 	e := l.others[i]
 	e.cuts = cuts
+	l.replace(i, e)
+}
+
+// replace puts an event in the place of one of the other events.
+func (l *eventLog) replace(i int, e loggedEvent) {
 	l.others = append(append(l.others.Cut(i), e), l.others[i+1:]...)
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -77,7 +78,7 @@ func TestASpinShorterThanATickRaisesOneEvent(t *testing.T) {
 		}
 		g.at(float64(clock), who("a", physics))
 	}
-	assert.Equal(t, []state.Event{{TMs: 1010, ID: "a"}, {TMs: 3010, ID: "a"}}, g.events("spin"))
+	assert.Equal(t, []state.Event{{TMs: 1010, ID: "a", Lap: 1}, {TMs: 3010, ID: "a", Lap: 1}}, g.events("spin"))
 }
 
 func TestEventsAreBounded(t *testing.T) {
@@ -89,4 +90,60 @@ func TestEventsAreBounded(t *testing.T) {
 	assert.EqualValues(t, 101, g.DroppedEvents())
 	assert.Len(t, g.state().Events, 256)
 	assert.EqualValues(t, 20_101, g.state().Events[255].N)
+}
+
+func TestAnIncidentHasItsRacersLapAndTheTimeOfDay(t *testing.T) {
+	g := newRig(t)
+	frame := func(ms int, phase string, dist float64, warnings int) state.Instant {
+		g.wait(1000)
+		g.send(fmt.Sprintf(`{"t_ms":%d,"laps":2,"phase":%q,"racers":[{"id":"a","dist":%v},{"id":"b","dist":%v,"warnings":%d}]}`,
+			ms, phase, 1.2*dist, dist, warnings))
+		return state.Instant(g.now.UnixMilli())
+	}
+	for s := range 9 {
+		frame(1000*s, "running", float64(s)/10, 0)
+	}
+	behindTheLeader := frame(9000, "running", 0.9, 1)
+	for s := 10; s < 70; s++ {
+		frame(1000*s, "paused", 1, 1)
+	}
+	frame(70_000, "running", 1.1, 1)
+	afterThePause := frame(71_000, "running", 1.2, 2)
+	for s := 13; s <= 21; s++ {
+		frame(59_000+1000*s, "running", float64(s)/10, 2)
+	}
+	afterTheFlag := frame(81_000, "running", 2.2, 3)
+
+	var laps []int
+	var times []state.Instant
+	for _, e := range g.Summary().Events() {
+		if e.Type == "warning" {
+			laps, times = append(laps, e.Lap), append(times, e.At)
+		} else {
+			assert.Zero(t, e.At, "other events have no time of day")
+		}
+	}
+	assert.Equal(t, []int{1, 2, 2}, laps)
+	assert.Equal(t, []state.Instant{behindTheLeader, afterThePause, afterTheFlag}, times)
+}
+
+func TestInputWithoutRealDatesGivesNoTimeOfDay(t *testing.T) {
+	g := newRig(t)
+	g.now = time.Unix(0, 0)
+	g.drive(0, 1000, steady("a", 30_000, 0, `"warnings":0`))
+	g.drive(1100, 1200, steady("a", 30_000, 0, `"warnings":1`))
+	assert.Equal(t, state.Event{N: 2, Type: "warning", TMs: 1100, ID: "a", Lap: 1}, g.Summary().Events()[1])
+}
+
+func TestAnIncidentMovesToTheNextLapIfTheLineIsReportedLate(t *testing.T) {
+	g := newRig(t)
+	g.send(`{"t_ms":0,"gates":1,"racers":[{"id":"a","warnings":0}]}`)
+	g.wait(30_200)
+	g.send(`{"t_ms":30200,"racers":[{"id":"a","warnings":1}]}`)
+	g.wait(100)
+	g.send(`{"t_ms":30250,"racers":[{"id":"a"}]}`)
+	assert.Equal(t, 1, g.events("warning")[0].Lap)
+	g.wait(100)
+	g.send(`{"t_ms":30300,"racers":[{"id":"a","gate":{"lap":1,"n":1,"t_ms":30000}}]}`)
+	assert.Equal(t, 2, g.events("warning")[0].Lap)
 }

@@ -29,7 +29,7 @@ func TestAChargeIsInTheSplitTheLapAndTheFinishOnce(t *testing.T) {
 	assert.Equal(t, []int{35_000, 30_000}, g.lapTimes("a"))
 	assert.Equal(t, 65_000, val(g.row("a").FinishMs))
 	assert.Equal(t, "b a", g.order())
-	assert.Equal(t, []state.Event{{TMs: 15_000, ID: "a", Ms: 5000}}, g.events("penalty"))
+	assert.Equal(t, []state.Event{{TMs: 15_000, ID: "a", Lap: 1, Ms: 5000}}, g.events("penalty"))
 }
 
 func TestAChargeAtTheInstantOfAGateFallsAfterIt(t *testing.T) {

@@ -142,7 +142,7 @@ func (g *rig) order() string {
 func (g *rig) events(kind string) (events []state.Event) {
 	for _, e := range g.Summary().Events() {
 		if e.Type == kind {
-			e.N, e.Type = 0, ""
+			e.N, e.Type, e.At = 0, "", 0
 			events = append(events, e)
 		}
 	}

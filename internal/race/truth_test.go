@@ -106,9 +106,9 @@ func TestWarningsCollisionsAndReasonsBecomeEvents(t *testing.T) {
 	g.at(2000, who("a", `"warnings":2,"warning_reason":"track limits","collisions":5,"collided_with":"b"`))
 	g.at(2100, who("b", `"collisions":1,"collided_with":"a","penalty_count":1,"penalty_reason":"drive-through"`))
 	g.at(9000, who("b", `"collisions":2,"finish_penalty_ms":5000,"penalty_reason":"speeding"`))
-	assert.Equal(t, []state.Event{{TMs: 2000, ID: "a", Reason: "track limits"}}, g.events("warning"))
-	assert.Equal(t, []state.Event{{TMs: 2000, ID: "a", With: "b"}, {TMs: 9000, ID: "b"}}, g.events("collision"))
-	assert.Equal(t, []state.Event{{TMs: 2100, ID: "b", Reason: "drive-through"}, {TMs: 9000, ID: "b", Ms: 5000, AtFinish: true, Reason: "speeding"}}, g.events("penalty"))
+	assert.Equal(t, []state.Event{{TMs: 2000, ID: "a", Lap: 1, Reason: "track limits"}}, g.events("warning"))
+	assert.Equal(t, []state.Event{{TMs: 2000, ID: "a", Lap: 1, With: "b"}, {TMs: 9000, ID: "b", Lap: 1}}, g.events("collision"))
+	assert.Equal(t, []state.Event{{TMs: 2100, ID: "b", Lap: 1, Reason: "drive-through"}, {TMs: 9000, ID: "b", Lap: 1, Ms: 5000, AtFinish: true, Reason: "speeding"}}, g.events("penalty"))
 }
 
 func TestTheSessionsNameWeatherAndEachCrewAreShownAsSent(t *testing.T) {

@@ -143,10 +143,10 @@ func played(t *rapid.T, frames []night) *rig {
 	return g
 }
 
-// story is the events of a race, whatever their numbers.
+// story is the events of a race, whatever their numbers and times of day.
 func story(g *rig) (events []string) {
 	for _, e := range g.Summary().Events() {
-		if e.N = 0; e.Type != state.EventRewind {
+		if e.N, e.At = 0, 0; e.Type != state.EventRewind {
 			events = append(events, fmt.Sprintf("%+v", e))
 		}
 	}
