@@ -103,6 +103,9 @@ func (p *Player) Ended() (bool, error) {
 	return p.err != nil, p.err
 }
 
+// Continue has a player that has ended go on with a source, which must begin with the next item.
+func (p *Player) Continue(source Source) { p.source, p.err = source, nil }
+
 // Step applies the item that Peek found, and returns it with the feed that took
 // it. That is nil if it was passed over, or was refused before it reached one.
 func (p *Player) Step() (*Item, *feed.Feed) {

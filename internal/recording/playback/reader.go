@@ -52,17 +52,27 @@ type Reader struct {
 // NewReader recognises a recording's format. warn, unless nil, is called with damage to it.
 // game is usually empty. It names the game in another tool's capture of a connection from unusual ports.
 func NewReader(game string, warn func(string), parts ...io.Reader) (*Reader, error) {
-	r := &Reader{
-		later: parts, warn: warn, parser: feed.Parser{Spare: &spareFrames}, listening: map[uint16]bool{},
-		others: otherTools{all: games.Capturable(), named: games.FindConnectable(game), sockets: map[netip.AddrPort]bool{}},
-	}
-	if err := r.nextPart(); err != nil {
+	r := newReader(game, warn)
+	if err := r.begin(parts); err != nil {
 		return nil, err
 	}
 	if game != "" && !r.file.IsCapture() {
 		return nil, errors.New("--game is for a pcap or pcapng capture, and this is JSON Lines; leave it out")
 	}
 	return r, nil
+}
+
+func newReader(game string, warn func(string)) *Reader {
+	return &Reader{
+		warn: warn, parser: feed.Parser{Spare: &spareFrames}, listening: map[uint16]bool{},
+		others: otherTools{all: games.Capturable(), named: games.FindConnectable(game), sockets: map[netip.AddrPort]bool{}},
+	}
+}
+
+// begin gives the reader its first parts, or more once it has read all that it had.
+func (r *Reader) begin(parts []io.Reader) error {
+	r.later = parts
+	return r.nextPart()
 }
 
 // nextPart goes on to the next part that can be read. It fails only if the last one cannot be.

@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/racefeedd/racefeedd/internal/frame"
+	"github.com/racefeedd/racefeedd/internal/race/feed"
 )
 
 const (
@@ -44,7 +45,7 @@ type scratch struct {
 	mu     sync.Mutex
 	file   *os.File
 	blocks []block
-	// grown is closed and replaced with each new block. It is nil once no more will come.
+	// grown is closed and replaced with each new block. It is nil if readers are not to wait for one.
 	grown chan struct{}
 }
 
@@ -53,50 +54,78 @@ func newScratch() *scratch { return &scratch{grown: make(chan struct{})} }
 // fill writes items until there are none left, or until it can write no
 // more. The file lasts until ctx ends.
 func (s *scratch) fill(ctx context.Context, next func() (*Item, bool), limit int64) error {
-	file, err := scratchFile()
-	if err != nil {
-		return err
-	}
-	context.AfterFunc(ctx, func() { file.Close() })
-	packer, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(blockBytes))
-	if err != nil {
-		return err
-	}
-	var (
-		b      block
-		plain  bytes.Buffer
-		packed []byte
-	)
-	for entries := gather(next); len(entries) > 0; entries = gather(next) {
-		plain.Reset()
-		if err := gob.NewEncoder(&plain).Encode(entries); err != nil {
-			return err
+	w, err := s.newWriter(ctx, limit)
+	for err == nil {
+		items := gather(next)
+		if len(items) == 0 {
+			break
 		}
-		packed = packer.EncodeAll(plain.Bytes(), packed[:0])
-		b = block{first: b.end, end: b.end + int64(len(entries)), at: b.at + b.size, size: int64(len(packed))}
-		if b.at+b.size > limit {
-			return fmt.Errorf("it has reached the limit of %d bytes", limit)
-		}
-		if _, err := file.Write(packed); err != nil {
-			return err
-		}
-		s.mu.Lock()
-		close(s.grown)
-		s.file, s.blocks, s.grown = file, append(s.blocks, b), make(chan struct{})
-		s.mu.Unlock()
+		err = w.write(items)
 	}
-	return nil
+	return err
 }
 
-func gather(next func() (*Item, bool)) (entries []entry) {
+// gather returns the items for one block.
+func gather(next func() (*Item, bool)) (items []*Item) {
 	for size := 0; size < blockBytes; {
 		item, ok := next()
 		if !ok {
 			break
 		}
-		entries, size = append(entries, entry{item.Datagram, item.Where, item.Offset}), size+entryBytes+len(item.Data)
+		items, size = append(items, item), size+entryBytes+len(item.Data)
 	}
-	return entries
+	return items
+}
+
+// scratchWriter adds blocks to a scratch copy.
+type scratchWriter struct {
+	scratch *scratch
+	file    *os.File
+	limit   int64
+	packer  *zstd.Encoder
+	last    block
+	plain   bytes.Buffer
+	packed  []byte
+}
+
+// newWriter makes the file, which lasts until ctx ends.
+func (s *scratch) newWriter(ctx context.Context, limit int64) (*scratchWriter, error) {
+	file, err := scratchFile()
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, func() { file.Close() })
+	packer, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(blockBytes))
+	return &scratchWriter{scratch: s, file: file, limit: limit, packer: packer}, err
+}
+
+// write adds one block.
+func (w *scratchWriter) write(items []*Item) error {
+	entries := make([]entry, len(items))
+	for i, item := range items {
+		entries[i] = entry{item.Datagram, item.Where, item.Offset}
+	}
+	w.plain.Reset()
+	if err := gob.NewEncoder(&w.plain).Encode(entries); err != nil {
+		return err
+	}
+	w.packed = w.packer.EncodeAll(w.plain.Bytes(), w.packed[:0])
+	b := block{first: w.last.end, end: w.last.end + int64(len(entries)), at: w.last.at + w.last.size, size: int64(len(w.packed))}
+	if b.at+b.size > w.limit {
+		return fmt.Errorf("it has reached the limit of %d bytes", w.limit)
+	}
+	if _, err := w.file.Write(w.packed); err != nil {
+		return err
+	}
+	s := w.scratch
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	w.last, s.file, s.blocks = b, w.file, append(s.blocks, b)
+	if s.grown != nil {
+		close(s.grown)
+		s.grown = make(chan struct{})
+	}
+	return nil
 }
 
 // seal tells readers that no more blocks will come.
@@ -116,6 +145,30 @@ func (s *scratch) find(n int64) (b block, file *os.File, grown <-chan struct{}) 
 		return s.blocks[i], s.file, nil
 	}
 	return block{}, nil, s.grown
+}
+
+// send sends a stream the items from n on, and returns the number of the first that it has not sent. At the end of the copy it returns io.EOF.
+func (s *scratch) send(ctx context.Context, to *Stream, n int64) (int64, error) {
+	unpacker, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
+	if err != nil {
+		return n, err
+	}
+	defer unpacker.Close()
+	parser := feed.Parser{Spare: &spareFrames}
+	for err == nil {
+		var entries []entry
+		entries, err = s.read(ctx, unpacker, n)
+		for _, e := range entries {
+			if ctx.Err() != nil {
+				return n, ctx.Err()
+			}
+			item := &Item{parser.Parse(e.Datagram), e.Offset}
+			item.Where = e.Where
+			to.send(ctx, item)
+			n++
+		}
+	}
+	return n, err
 }
 
 // read returns the entries from item n to the end of its block, waiting for

@@ -8,10 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/klauspost/compress/zstd"
-
 	"github.com/racefeedd/racefeedd/internal/limits"
-	"github.com/racefeedd/racefeedd/internal/race/feed"
 )
 
 // Seekable is a recording that can be read from any item on, any number of times
@@ -95,25 +92,7 @@ func (r *Seekable) From(ctx context.Context, n int64) (*Stream, error) {
 
 // resume sends what the scratch copy has from item n on, and anything more from the file.
 func (r *Seekable) resume(ctx context.Context, s *Stream, n int64) error {
-	unpacker, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
-	if err != nil {
-		return err
-	}
-	defer unpacker.Close()
-	parser := feed.Parser{Spare: &spareFrames}
-	for err == nil {
-		var entries []entry
-		entries, err = r.scratch.read(ctx, unpacker, n)
-		for _, e := range entries {
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			item := &Item{parser.Parse(e.Datagram), e.Offset}
-			item.Where = e.Where
-			s.send(ctx, item)
-			n++
-		}
-	}
+	n, err := r.scratch.send(ctx, s, n)
 	// A wrapped io.EOF is a scratch copy that was cut short, and not its end.
 	if ctx.Err() != nil || (err == io.EOF && r.allCopied()) { //nolint:errorlint // See above.
 		return cmp.Or(ctx.Err(), err)

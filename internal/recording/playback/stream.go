@@ -109,23 +109,25 @@ func (p Part) of(file *os.File) io.Reader {
 
 // ReadParts starts to read a recording's files one after another, until ctx ends. warn may be nil.
 func ReadParts(ctx context.Context, warn func(string), parts ...Part) *Stream {
-	return newStream(func(s *Stream) error {
-		var files []io.Reader
-		for _, part := range parts {
-			file, err := os.Open(part.Path)
-			if err != nil {
-				files = append(files, unopened{err})
-				continue
-			}
-			defer file.Close()
-			files = append(files, part.of(file))
-		}
-		r, err := NewReader("", warn, files...)
+	return newStream(func(s *Stream) error { return s.sendParts(ctx, newReader("", warn), parts, 0) })
+}
+
+// sendParts has a reader go on with some parts, and sends all but the first few of their items.
+func (s *Stream) sendParts(ctx context.Context, r *Reader, parts []Part, skip int64) error {
+	var files []io.Reader
+	for _, part := range parts {
+		file, err := os.Open(part.Path)
 		if err != nil {
-			return err
+			files = append(files, unopened{err})
+			continue
 		}
-		return s.sendAll(ctx, r, 0)
-	})
+		defer file.Close()
+		files = append(files, part.of(file))
+	}
+	if err := r.begin(files); err != nil {
+		return err
+	}
+	return s.sendAll(ctx, r, skip)
 }
 
 // unopened stands for a part that could not be opened, so that the others are still read.

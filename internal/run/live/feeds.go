@@ -20,6 +20,7 @@ import (
 	"github.com/racefeedd/racefeedd/internal/race/feed"
 	"github.com/racefeedd/racefeedd/internal/recording/folder"
 	"github.com/racefeedd/racefeedd/internal/recording/playback"
+	"github.com/racefeedd/racefeedd/internal/run/cache"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -287,6 +288,25 @@ func (fs *Feeds) Recordings() (recordings []state.Recording) {
 		recordings = append(recordings, recording)
 	}
 	return recordings
+}
+
+// Flush waits until all that a feed has taken in is in its recording, unless the disk fails.
+func (fs *Feeds) Flush(name string) {
+	fs.mu.Lock()
+	r, ok := fs.directory.Get(name)
+	fs.mu.Unlock()
+	if ok && r.recorder != nil {
+		// The recorder reports its own problems.
+		_ = r.recorder.Flush()
+	}
+}
+
+// Snapshots returns those that the folder has of a feed, newest first.
+func (fs *Feeds) Snapshots(name string) []cache.Snapshot {
+	if fs.disk == nil {
+		return nil
+	}
+	return fs.disk.cache.Snapshots(name)
 }
 
 // Unrecorded counts the datagrams that the disk could not take, since the daemon started.

@@ -16,7 +16,7 @@ type recording struct {
 	// ctx ends every cursor's reading. A cursor may outlive the request that began it.
 	ctx         context.Context
 	cfg         Config
-	file        *playback.Seekable
+	file        seekable
 	checkpoints checkpoints
 	index       index
 	progress    progress
@@ -24,9 +24,13 @@ type recording struct {
 	failed sync.Once
 }
 
-func newRecording(ctx context.Context, cfg Config) *recording {
-	file := playback.NewSeekable(cfg.Source.Open, cfg.Warn)
-	file.Game = cfg.Game
+// seekable reads a recording from any item on.
+type seekable interface {
+	From(ctx context.Context, n int64) (*playback.Stream, error)
+	Quick(n int64) bool
+}
+
+func newRecording(ctx context.Context, cfg Config, file seekable) *recording {
 	r := &recording{
 		ctx: ctx, cfg: cfg, file: file,
 		checkpoints: checkpoints{budget: limits.CheckpointBytes},
@@ -44,8 +48,10 @@ type cursor struct {
 	*playback.Player
 	place
 	recording *recording
-	stop      context.CancelFunc
-	ended     bool
+	// stop ends reading.
+	reading context.Context
+	stop    context.CancelFunc
+	ended   bool
 }
 
 func (r *recording) cursorFrom(c checkpoint) (*cursor, error) {
@@ -58,7 +64,7 @@ func (r *recording) cursorFrom(c checkpoint) (*cursor, error) {
 	opts := r.cfg.forPlayer()
 	// The index does the noting, since an item may be played many times.
 	opts.Note, opts.Ended = nil, r.cfg.Ended
-	cur := &cursor{place: c.place, recording: r, stop: stop}
+	cur := &cursor{place: c.place, recording: r, reading: ctx, stop: stop}
 	if c.state == nil {
 		cur.Player = playback.NewPlayer(stream, opts)
 		return cur, nil
@@ -111,6 +117,9 @@ func (r *recording) approach(cur *cursor, overshot bool, earlyEnough func(place)
 // peek waits for the next item, and returns nil if the recording or ctx ends first.
 func (cur *cursor) peek(ctx context.Context) *playback.Item {
 	item := cur.Peek(ctx)
+	if tail, mayGrow := cur.recording.file.(*playback.Tail); mayGrow && item == nil {
+		return cur.peekFurther(ctx, tail)
+	}
 	if ended, err := cur.Ended(); ended && !cur.ended {
 		cur.ended = true
 		if err != nil && !errors.Is(err, context.Canceled) {
@@ -119,6 +128,20 @@ func (cur *cursor) peek(ctx context.Context) *playback.Item {
 		cur.Close()
 	}
 	return item
+}
+
+// peekFurther looks for what has been recorded since the cursor came to the end. The
+// feeds are never closed, since more may yet come: to them, the game has only fallen silent.
+func (cur *cursor) peekFurther(ctx context.Context, tail *playback.Tail) *playback.Item {
+	cur.ended, _ = cur.Ended()
+	if !cur.ended || !tail.Has(ctx, cur.items) {
+		return nil
+	}
+	// It cannot fail.
+	more, _ := tail.From(cur.reading, cur.items)
+	cur.Continue(more)
+	cur.ended = false
+	return cur.Peek(ctx)
 }
 
 // advance applies the item that peek found, and returns it with the feed that took it, if any did.

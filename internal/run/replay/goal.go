@@ -1,6 +1,10 @@
 package replay
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"math"
+)
 
 // unit is what a goal is counted in, named as in a request.
 type unit string
@@ -22,7 +26,12 @@ type goal struct {
 	feed string
 	// run does not apply to an event, whose number goes on from race to race.
 	run int
+	// key, if set, names the race. Its run is then unknownRun until the search comes to it.
+	key string
 }
+
+// unknownRun lies after every race of a recording.
+const unknownRun = math.MaxInt
 
 // measure returns how far a milestone is in the goal's unit, if it can tell.
 func (g goal) measure(m milestone) (int64, bool) {
@@ -59,6 +68,10 @@ func (g goal) missed(nearest milestone) error {
 		return fmt.Errorf("the recording never reaches event %d; its last is %d", g.value, v)
 	case g.unit == byEvent:
 		return fmt.Errorf("the recording never reaches event %d; it has no events", g.value)
+	case ok && g.key != "":
+		return Beyond{fmt.Errorf("the race's recording stops at t_ms %d, before the race did; use an earlier from", v)}
+	case g.key != "":
+		return Unrecorded{errors.New("the race is no longer in its recording, which has been changed or damaged")}
 	case ok:
 		return fmt.Errorf("run %d never reaches %s %d; it gets as far as %d", g.run, g.unit, g.value, v)
 	case nearest.run == 0:

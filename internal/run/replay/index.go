@@ -18,6 +18,7 @@ const milestoneWork = 512 << 10
 type milestone struct {
 	items int64
 	run   int
+	key   string
 	// lap is the leader's, and 0 before GO.
 	lap     int
 	clockMs int64
@@ -28,7 +29,7 @@ type milestone struct {
 // milestone tells how far a feed has got with the item that was applied last.
 func (cur *cursor) milestone(f *feed.Feed) milestone {
 	m := cur.StateAt(f, cur.last, limits.ArrivalTime)
-	k := milestone{items: cur.items, run: m.Race.Run}
+	k := milestone{items: cur.items, run: m.Race.Run, key: m.Race.Key}
 	if m.Race.TMs != nil {
 		k.clockMs = *m.Race.TMs
 	}

@@ -24,6 +24,9 @@ type Options struct {
 	PitLoss time.Duration
 	// Note is given what became of each datagram, once however often it is played.
 	Note func(*frame.Report)
+
+	// restore, unless nil, gives the feed as it stood before the first item. It may be called many times.
+	restore func() *feed.Feed
 }
 
 func (o Options) forPlayer() playback.Options {
@@ -33,7 +36,12 @@ func (o Options) forPlayer() playback.Options {
 		if o.Known != nil {
 			f.Number = func(started time.Time, _ race.FirstFrame) race.Opening { return o.Known(name, started) }
 		}
-		return f
+		if o.restore == nil {
+			return f
+		}
+		restored := o.restore()
+		restored.WireLike(f)
+		return restored
 	}}
 }
 

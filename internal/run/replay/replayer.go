@@ -56,6 +56,7 @@ type Config struct {
 // Replayer plays a recording in time, five ticks a second at any speed.
 type Replayer struct {
 	cfg       Config
+	file      *playback.Seekable
 	recording *recording
 	ticks     chan int64
 	// searching admits one search at a time, since each holds a copy of the race.
@@ -89,7 +90,9 @@ type seek struct {
 
 // New opens the recording, which it may read until ctx ends. It plays once Run is called.
 func New(ctx context.Context, cfg Config) (*Replayer, error) {
-	p := &Replayer{cfg: cfg, recording: newRecording(ctx, cfg), ticks: make(chan int64, 1), searching: make(chan struct{}, 1)}
+	file := playback.NewSeekable(cfg.Source.Open, cfg.Warn)
+	file.Game = cfg.Game
+	p := &Replayer{cfg: cfg, file: file, recording: newRecording(ctx, cfg, file), ticks: make(chan int64, 1), searching: make(chan struct{}, 1)}
 	p.summaries = map[string]*summary{}
 	p.status = state.Replay{File: cfg.Source.Name, Speed: cfg.Speed, Loop: cfg.Loop, Seekable: !cfg.Source.Once}
 	if cfg.From > 0 {
@@ -253,7 +256,7 @@ func (p *Replayer) publish(seq int64, linger time.Duration) {
 
 // measure finds the recording's length, for the seek bar, and makes its scratch copy on the way.
 func (p *Replayer) measure(ctx context.Context) {
-	last, err := p.recording.file.Load(ctx, p.cfg.Uncopied)
+	last, err := p.file.Load(ctx, p.cfg.Uncopied)
 	if err != nil {
 		return
 	}

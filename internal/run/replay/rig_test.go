@@ -18,12 +18,13 @@ import (
 
 // laps is a race at a frame a second, from and to a second on its clock, in which
 // a laps in 10 s with b 1.5 s behind. Its first frame arrives at another second.
-func laps(id string, arrival, from, to int, fields ...string) (lines string) {
+func laps(id string, arrival, from, to int, fields ...string) string {
+	var lines strings.Builder
 	for s := from; s <= to; s++ {
-		lines += fmt.Sprintf(`{%s"race_id":%q,"at_ms":%d,"t_ms":%d,"racers":[{"id":"a","dist":%v},{"id":"b","dist":%v}]}`+"\n",
+		fmt.Fprintf(&lines, `{%s"race_id":%q,"at_ms":%d,"t_ms":%d,"racers":[{"id":"a","dist":%v},{"id":"b","dist":%v}]}`+"\n",
 			strings.Join(append(fields, ""), ","), id, 1000*(arrival+s-from), 1000*s, max(0, float64(s)/10), max(0, float64(s)-1.5)/10)
 	}
-	return lines
+	return lines.String()
 }
 
 // rig is a player whose ticks the test makes.

@@ -66,7 +66,7 @@ func (s *search) narrow(ctx context.Context) (stretches []stretch, err error) {
 			s.feed = first
 		}
 		switch {
-		case !exists && i == 0 && keeping:
+		case !exists && i == 0 && keeping && s.key == "":
 			return nil, fmt.Errorf("the recording has no feed %q; /v1/feeds lists those on show", s.feed)
 		case !exists:
 			return append(stretches, stretch{before.items, math.MaxInt64}), nil
@@ -84,6 +84,9 @@ func (s *search) narrow(ctx context.Context) (stretches []stretch, err error) {
 
 // consider reports whether a milestone has reached the goal, and notes how near it came.
 func (s *search) consider(m milestone) bool {
+	if s.key != "" && m.key == s.key {
+		s.run = m.run
+	}
 	best, hasBest := s.measure(s.nearest)
 	if v, ok := s.measure(m); !hasBest || (ok && v > best) {
 		s.nearest = m

@@ -18,6 +18,9 @@ func (a *API) query(w http.ResponseWriter, r *http.Request) (hub.Query, bool) {
 	return q, err == nil
 }
 
+// subscription returns the channel that a request asks for and what to call when its viewer has gone, or else answers the request.
+type subscription func(http.ResponseWriter, *http.Request) (channel *ws.Channel, leave func(), ok bool)
+
 func (a *API) subscribe(w http.ResponseWriter, r *http.Request) (channel *ws.Channel, leave func(), ok bool) {
 	q, ok := a.query(w, r)
 	if !ok {
@@ -31,18 +34,22 @@ func (a *API) subscribe(w http.ResponseWriter, r *http.Request) (channel *ws.Cha
 }
 
 func (a *API) webSocket(w http.ResponseWriter, r *http.Request) {
-	if channel, leave, ok := a.subscribe(w, r); ok {
-		a.cfg.Viewers.ServeWebSocket(w, r, channel, leave)
-	}
+	a.orReview(w, r, func(w http.ResponseWriter, r *http.Request, subscribe subscription) {
+		if channel, leave, ok := subscribe(w, r); ok {
+			a.cfg.Viewers.ServeWebSocket(w, r, channel, leave)
+		}
+	})
 }
 
 func (a *API) stream(w http.ResponseWriter, r *http.Request) {
-	if r.Method == http.MethodHead {
-		w.Header().Set("Content-Type", "text/event-stream")
-	} else if channel, leave, ok := a.subscribe(w, r); ok {
-		defer leave()
-		a.cfg.Viewers.ServeEvents(w, r, channel)
-	}
+	a.orReview(w, r, func(w http.ResponseWriter, r *http.Request, subscribe subscription) {
+		if r.Method == http.MethodHead {
+			w.Header().Set("Content-Type", "text/event-stream")
+		} else if channel, leave, ok := subscribe(w, r); ok {
+			defer leave()
+			a.cfg.Viewers.ServeEvents(w, r, channel)
+		}
+	})
 }
 
 func (a *API) state(w http.ResponseWriter, r *http.Request) {
