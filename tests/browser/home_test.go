@@ -63,7 +63,7 @@ func TestHomeBuildsAnOverlaysURLAndPreviewsIt(t *testing.T) {
 	g.runTo(10_000)
 	p := open(browser, t, g.URL("/"), 1000, 900)
 	var urls []string
-	for _, name := range strings.Fields("program tower battle strategy driver map grid results banner") {
+	for _, name := range strings.Fields("program tower battle strategy driver map grid results banner standings") {
 		urls = append(urls, g.URL("/overlay/"+name))
 	}
 	await(p, `all(".card .url").map((input) => input.value)`, urls)
