@@ -156,6 +156,7 @@ func New(cfg Config) *API {
 	a.driverRoutes(operator)
 	a.pictureRoutes(operator)
 	a.importRoutes(operator)
+	a.pointsRoutes(operator)
 	a.reviewRoutes(operator)
 	operator.Put("/v1/seasons/{name}", a.putSeason)
 	operator.Delete("/v1/seasons/{name}", a.deleteSeason)

@@ -26,6 +26,18 @@ export function takeKeyFromAddress() {
 }
 
 /**
+ * The address and the headers of a request with the control key.
+ * @param {string} route
+ * @param {import("./daemon.js").Query} [query]
+ * @returns {{url: string, headers: Record<string, string>}}
+ */
+export function withKey(route, query, key = controlKey()) {
+  // A header keeps the key out of a proxy's log, but can only hold ASCII.
+  const inHeader = /^[!-~]+$/.test(key);
+  return { url: address(route, { ...query, key: inHeader ? undefined : key }), headers: inHeader ? { Authorization: `Bearer ${key}` } : {} };
+}
+
+/**
  * A request with the control key.
  * @param {string} method
  * @param {string} route
@@ -34,9 +46,8 @@ export function takeKeyFromAddress() {
  * @param {{key?: string, headers?: Record<string, string>}} [options]
  */
 export function call(method, route, query, body, { key = controlKey(), headers } = {}) {
-  // A header keeps the key out of a proxy's log, but can only hold ASCII.
-  const inHeader = /^[!-~]+$/.test(key);
-  return request(method, address(route, { ...query, key: inHeader ? undefined : key }), body, { ...headers, ...(inHeader && { Authorization: `Bearer ${key}` }) });
+  const keyed = withKey(route, query, key);
+  return request(method, keyed.url, body, { ...headers, ...keyed.headers });
 }
 
 /**
