@@ -35,10 +35,15 @@ async function load(key, picked, before) {
   return season && rounds && { seasons, loaded: { name, season, etag, rounds } };
 }
 
-/** @typedef {{race: Race & {key: string}, loaded: Loaded, store: (season: Document) => void, busy: boolean}} Props */
+/** @typedef {{race: Race & {key: string}, loaded: Loaded, store: (season: Document) => void, busy: boolean, changing: boolean}} Props */
+
+/** @type {(loaded: Loaded, round: number, roundsName: string | undefined, table: string) => string} Such as "GT Cup · round 3 · Spa · race points". */
+const placeText = ({ name, season }, round, roundsName, table) =>
+  dotted(season.title || name, `round ${round + 1}`, roundsName, table === NO_POINTS ? table : `${table} points`);
 
 /** @param {Props} props */
-function Join({ race, loaded: { season, rounds }, store, busy }) {
+function Join({ race, loaded, store, busy, changing }) {
+  const { season, rounds } = loaded;
   const [chosen, choose] = useState(/** @type {{round?: number, table?: string}} */ ({}));
   const tables = tablesOf(season);
   const { round = roundFor(race.track, rounds), table = tableFor(race, Object.keys(tables)) } = chosen;
@@ -52,8 +57,9 @@ function Join({ race, loaded: { season, rounds }, store, busy }) {
     rounds: withSession(season.rounds, round, { race: race.key, points: table, fastest_lap: table === NO_POINTS ? false : undefined }, race.track),
   });
   return html`
-    <label>Round <${Select} id="season-round" choices=${roundChoices} value=${`${round}`} onInput=${withValue((index) => choose({ ...chosen, round: Number(index) }))} /></label>
-    <label>
+    <p id="would-count" class="note wide" hidden=${changing}>${placeText(loaded, round, season.rounds[round]?.name || race.track, table)}</p>
+    <label hidden=${!changing}>Round <${Select} id="season-round" choices=${roundChoices} value=${`${round}`} onInput=${withValue((index) => choose({ ...chosen, round: Number(index) }))} /></label>
+    <label hidden=${!changing}>
       Points
       <${Select} id="season-table" choices=${[...new Set([...Object.keys(tables), NO_POINTS])].map((name) => [name, name])} value=${table}
         onInput=${withValue((name) => choose({ ...chosen, table: name }))} />
@@ -62,7 +68,8 @@ function Join({ race, loaded: { season, rounds }, store, busy }) {
 }
 
 /** @param {Props & {round: number}} props */
-function Counted({ race, loaded: { season }, store, busy, round }) {
+function Counted({ race, loaded, store, busy, changing, round }) {
+  const { season } = loaded;
   const { name, sessions = [] } = season.rounds[round];
   const table = sessions.find((session) => session.race === race.key)?.points ?? "race";
   function leave() {
@@ -73,20 +80,20 @@ function Counted({ race, loaded: { season }, store, busy, round }) {
   }
   return html`
     <p id="counts-for" class="wide" data-tone=${race.void ? "slower" : "gain"}>
-      ${race.void ? "Void, so it scores nothing in" : "Counts for"} ${dotted(`round ${round + 1}`, name, table === NO_POINTS ? table : `${table} points`)}
+      ${race.void ? "Void, so it scores nothing in" : "Counts for"} ${placeText(loaded, round, name, table)}
     </p>
-    <button id="leave-season" class="button wide" disabled=${busy} onClick=${leave}>Take it out of the season</button>`;
+    <button id="leave-season" class="button wide" hidden=${!changing} disabled=${busy} onClick=${leave}>Take it out of the season</button>`;
 }
 
 /** @param {{race: Props["race"]}} props */
 function SeasonOfRace({ race }) {
   const [picked, pick] = useState(/** @type {string | undefined} */ (undefined));
   const [busy, setBusy] = useState(false);
+  const [changing, setChanging] = useState(false);
   /** @type {import("../lib/poller.js").Load<NonNullable<Awaited<ReturnType<typeof load>>>>} */
   const reload = (before) => load(race.key, picked, before?.loaded);
   const [{ seasons, loaded } = {}, refresh] = usePoll(reload, REFRESH_MS, [picked]);
-  const link = html`<a class="note" href=${address("seasons", { season: loaded?.name })}>${seasons?.length === 0 ? "Make one" : "Edit"}</a>`;
-  if (!seasons || !loaded) return html`<${Panel} id="season" title="Season" aside=${link} />`;
+  if (!seasons || !loaded) return html`<${Panel} id="season" title="Season" aside=${seasons && html`<a class="note" href=${address("seasons")}>Make one</a>`} />`;
 
   const store = async (/** @type {Document} */ season) => {
     setBusy(true);
@@ -95,11 +102,14 @@ function SeasonOfRace({ race }) {
     setBusy(false);
   };
   const round = loaded.season.rounds.findIndex(({ sessions = [] }) => sessions.some((session) => session.race === race.key));
+  const change = html`<button id="change-season" class="button small" aria-expanded=${changing} onClick=${() => setChanging(!changing)}>${changing ? "Hide" : "Change"}</button>`;
   return html`
-    <${Panel} id="season" title="Season" aside=${link}>
+    <${Panel} id="season" title="Season" aside=${change}>
       <div class="options padded">
-        <${Select} id="season-name" class="wide" aria-label="Season" choices=${seasons.map(({ name, title }) => [name, title || name])} value=${loaded.name} onInput=${withValue(pick)} />
-        <${round < 0 ? Join : Counted} key=${loaded.name} ...${{ race, loaded, store, busy, round }} />
+        <${Select} id="season-name" class="wide" hidden=${!changing} aria-label="Season" choices=${seasons.map(({ name, title }) => [name, title || name])}
+          value=${loaded.name} onInput=${withValue(pick)} />
+        <${round < 0 ? Join : Counted} key=${loaded.name} ...${{ race, loaded, store, busy, changing, round }} />
+        <a class="note wide" hidden=${!changing} href=${address("seasons", { season: loaded.name })}>Edit the season</a>
       </div>
     <//>`;
 }

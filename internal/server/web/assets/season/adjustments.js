@@ -9,7 +9,7 @@ export function Adjustments({ rounds, entries }) {
   const all = entries.flatMap(({ name, adjustments = [] }) => adjustments.map(({ round = 0, ...rest }) => ({ name, round, ...rest })));
   // Points that were carried in need no explaining, and the whole field may have them.
   const listed = all.filter(({ round, reason }) => round || reason).sort((a, b) => a.round - b.round);
-  return all.length > 0 && html`
+  return listed.length > 0 && html`
     <${Panel} title="Adjustments">
       <ul class="adjustments">
         ${listed.map(({ name, points, round, reason }) => html`
@@ -18,6 +18,5 @@ export function Adjustments({ rounds, entries }) {
             <p><b>${name}</b> <small>${round ? roundName(rounds, round - 1) : "Before the first round"}</small><span>${reason}</span></p>
           </li>`)}
       </ul>
-      ${listed.length < all.length && html`<p class="legend">The column Adj. includes points carried in from before the first round.</p>`}
     <//>`;
 }

@@ -63,7 +63,7 @@ export function TitleRace({ standings: { of, after }, entries, picked, onPick })
           ${axisMarks(least, most, POINT_STEPS, 7).map((points) => html`
             <path class="grid" d="M${x(0)} ${y(points)}H${x(after)}" />
             <text class="axis" text-anchor="end" x=${PAD.left - 8} y=${y(points) + 4}>${pointsText(points)}</text>`)}
-          ${lapMarks(1, after, width / 50).map((round) => html`<text class="axis" text-anchor="middle" x=${x(round)} y=${HEIGHT - 10}>R${round}</text>`)}
+          ${lapMarks(1, after, Math.max(2, width / 50)).map((round) => html`<text class="axis" text-anchor="middle" x=${x(round)} y=${HEIGHT - 10}>R${round}</text>`)}
           ${[...styled].reverse().map(({ name, own, dashed, attributes }) => html`
             <g key=${name} ...${attributes}>
               <title>${name}</title>

@@ -15,7 +15,7 @@ export const Leaders = ({ of, entries }) => html`
           <b class="place">${entry.pos}</b>
           <div class="who">
             <span class="clip">${given}</span>
-            <b class="clip">${surname}</b>
+            <b>${surname}</b>
             <small><${Flag} country=${entry.country} /><span class="clip">${dotted(of === "drivers" && entry.team, count(entry.wins || undefined, "win"))}</span></small>
           </div>
           ${of === "teams" ? html`<${Picture} class="logo" file=${entry.logo} />` : html`<${Picture} class="photo" file=${entry.photo} />`}

@@ -24,9 +24,9 @@ const SELDOM_MS = 30_000;
 
 /** The league's look, which it also gives to the page. */
 function useLook() {
-  const [look] = usePoll(async () => {
+  const [look] = usePoll(async (/** @type {Record<string, string> | undefined} */ before) => {
     const { data } = await getDelayed("v1/show");
-    return data && withLook(data.look, urlOptions());
+    return withLook(data?.look ?? before, urlOptions());
   }, SELDOM_MS);
   // The league's style sheet is written for the graphics.
   if (look) applyPageLook({ ...look, css: "" });
@@ -120,9 +120,11 @@ function Page() {
   const [chosen, go] = address;
   const query = { season: chosen.season, of: chosen.of, after: chosen.after, live: chosen.after ? undefined : "true" };
   const [look, { standings, error, status }] = [useLook(), useStandings(query)];
+  // The chart's colours are worked out once, for the theme.
+  if (!look) return undefined;
   const groups = standings ? byClass(standings).filter(({ name }) => !chosen.class || name.toLowerCase() === chosen.class.toLowerCase()) : [];
   return html`
-    <${Masthead} standings=${standings} logo=${look?.logo} go=${go} />
+    <${Masthead} standings=${standings} logo=${look.logo} go=${go} />
     <main>
       ${error && html`<p id="problem" class="panel empty" role="status">${status === 404 ? "No standings" : "Not up to date"}: ${error}</p>`}
       ${standings && html`

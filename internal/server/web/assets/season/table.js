@@ -3,7 +3,7 @@
 /** @import { ColouredEntry, Entry, Score, Standings } from "./standings.js" */
 
 import { dotted, pointsText } from "../lib/words.js";
-import { html } from "../ui/preact.js";
+import { html, useLayoutEffect, useRef } from "../ui/preact.js";
 import { Flag, Picture } from "./pictures.js";
 import { resultsLink } from "./results-link.js";
 import { roundName, signed } from "./standings.js";
@@ -45,8 +45,13 @@ const Adjusted = ({ entry: { adjusted, adjustments = [] } }) => html`
 
 /** @param {{standings: Standings, entries: ColouredEntry[], picked?: string, onPick?: (name: string) => void}} props */
 export function StandingsTable({ standings: { of, rounds, after, live }, entries, picked, onPick }) {
+  const scroller = useRef(/** @type {HTMLElement | null} */ (null));
+  // Where the rounds do not all fit, the latest are the ones in view.
+  useLayoutEffect(() => void scroller.current?.scrollTo(scroller.current.scrollWidth, 0), [after]);
   const run = rounds.slice(0, after);
   const anyAdjusted = entries.some((entry) => entry.adjusted);
+  const anyCarried = entries.some((entry) => entry.adjustments?.some(({ round }) => round === 0));
+  const anyDropped = entries.some((entry) => entry.rounds.some((score) => score.dropped));
   const anyFlag = entries.some((entry) => entry.country);
   const row = (/** @type {ColouredEntry} */ entry) => {
     const { pos, name, team, points, points_change, pos_change } = entry;
@@ -70,7 +75,7 @@ export function StandingsTable({ standings: { of, rounds, after, live }, entries
       </tr>`;
   };
   return html`
-    <div class="standings" tabindex="0">
+    <div class="standings" tabindex="0" ref=${scroller}>
       <table>
         <thead>
           <tr>
@@ -83,5 +88,8 @@ export function StandingsTable({ standings: { of, rounds, after, live }, entries
         <tbody>${entries.map(row)}</tbody>
       </table>
     </div>
-    ${entries.some((entry) => entry.rounds.some((score) => score.dropped)) && html`<p class="legend">Only the best rounds count. Points that are <s>struck out</s> are dropped.</p>`}`;
+    <p class="legend">
+      ${anyDropped && html`<span>Points that are <s>struck out</s> are dropped, since only the best rounds count. </span>`}
+      ${anyCarried && "Adj. includes points that were carried in."}
+    </p>`;
 }

@@ -2,23 +2,33 @@
 
 /** @import { Draft } from "./draft.js" */
 
+import { recall, remember } from "../lib/storage.js";
 import { Panel } from "../ui/layout.js";
-import { html } from "../ui/preact.js";
+import { html, useState } from "../ui/preact.js";
 import { rowChanges, SignButton, Text } from "./controls.js";
 import { withAlias } from "./fields.js";
 
-/** @param {{draft: Draft, alike?: string[][]}} props Points out names that look like one driver. */
-export function Alike({ draft: { fields: { aliases }, apply }, alike = [] }) {
-  const open = alike.filter((names) => !aliases.some(({ from, to }) => names.includes(from) && names.includes(to)));
-  /** @type {(names: string[], kept: string) => unknown} */
-  const keep = (names, kept) => apply({ aliases: names.filter((name) => name !== kept).reduce((all, name) => withAlias(all, name, kept), aliases) });
+/** @param {{draft: Draft, alike: string[][]}} props Points out pairs of names that look like one driver or one team. */
+export function Alike({ draft: { name: season, fields: { aliases }, apply }, alike }) {
+  // Two brothers would otherwise be pointed out all season. Each line is a pair that this browser was told are two.
+  const [different, setDifferent] = useState(() => recall(`different.${season}`));
+  /** @param {string[]} pair */
+  const lineOf = (pair) => `${JSON.stringify([...pair].sort())}\n`;
+  /** @param {string[]} pair */
+  function dismiss(pair) {
+    remember(`different.${season}`, different + lineOf(pair));
+    setDifferent(different + lineOf(pair));
+  }
+  /** @type {(kept: string, other: string) => unknown} */
+  const keep = (kept, other) => html`<button class="button" onClick=${() => apply({ aliases: withAlias(aliases, other, kept) })}><span class="clip">${kept}</span></button>`;
+  const open = alike.filter((pair) => !different.includes(lineOf(pair)) && !aliases.some(({ from, to }) => pair.includes(from) && pair.includes(to)));
   return open.length > 0 && html`
-    <${Panel} id="alike" title="One driver with two names?">
+    <${Panel} id="alike" title="Are these the same?">
       <ul class="padded stack">
-        ${open.map((names) => html`
+        ${open.map(([one, other]) => html`
           <li class="line wrap">
-            <span class="note">If so, keep</span>
-            ${names.map((name, i) => html`${i > 0 && html`<span class="note">or</span>`}<button class="button" onClick=${() => keep(names, name)}><span class="clip">${name}</span></button>`)}
+            <span class="note">If so, keep the name</span>${keep(one, other)}<span class="note">or</span>${keep(other, one)}
+            <button class="button different" onClick=${() => dismiss([one, other])}>They are not</button>
           </li>`)}
       </ul>
     <//>`;

@@ -84,9 +84,9 @@ export function Editor({ name, onStored }) {
           <a class="button" href=${address("season", { season: name })} target="_blank">Public page</a>
           <button id="delete" class="button" data-tone="loss" disabled=${draft.unsaved} onClick=${remove}>Delete</button>
         </div>
-        <${Alike} draft=${draft} alike=${both.drivers?.alike} />
+        <${Alike} draft=${draft} alike=${[...(both.drivers?.alike ?? []), ...(both.teams?.alike ?? [])]} />
         <${Scoring} draft=${draft} />
-        <${Rounds} draft=${draft} stored=${both.drivers?.rounds} />
+        <${Rounds} draft=${draft} stored=${both.drivers?.rounds} after=${both.drivers?.after} />
         <${Adjustments} draft=${draft} classes=${both.drivers?.classes} after=${both.drivers?.after} />
         <${Aliases} draft=${draft} />
       </div>

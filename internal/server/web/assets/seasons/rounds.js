@@ -16,6 +16,9 @@ import { rowChanges, SignButton, Text } from "./controls.js";
 import { NO_POINTS, roundFor, tableFor, withSession } from "./document.js";
 import { reorderRounds } from "./fields.js";
 
+/** In a long season, only so many of the rounds that have been run are shown at first. */
+const RECENT_ROUNDS = 3;
+
 /** @typedef {Partial<Pick<Session, "name" | "kind" | "track" | "state">>} About What is known of a race. */
 
 /** @param {{fields: Fields, session: SessionFields, about?: About, update: (changes: Partial<SessionFields>) => void, remove: () => void}} props */
@@ -45,8 +48,8 @@ function Picker({ title, actions, close }) {
     </dialog>`;
 }
 
-/** @param {{draft: Draft, stored?: Round[]}} props `stored` are the rounds as they were last saved, which describe their races. */
-export function Rounds({ draft: { fields, change }, stored = [] }) {
+/** @param {{draft: Draft, stored?: Round[], after?: number}} props `stored` are the rounds as they were last saved, and `after` the latest that has been run. */
+export function Rounds({ draft: { fields, change }, stored = [], after = 0 }) {
   const { rounds } = fields;
   const rows = rowChanges(rounds, (changed) => change({ rounds: changed }));
   // Without a round, each race that is picked goes into the one that suits it.
@@ -55,7 +58,14 @@ export function Rounds({ draft: { fields, change }, stored = [] }) {
   /** @type {Record<string, About | undefined>} */
   const about = { ...picked, ...Object.fromEntries(stored.flatMap(({ sessions = [] }) => sessions).map((session) => [session.race, session])) };
   const indexes = rounds.map((_, i) => i);
-  const swap = (/** @type {number} */ upper) => change(reorderRounds(fields, indexes.map((i) => (i === upper ? i + 1 : i === upper + 1 ? upper : i))));
+  const [allShown, showAll] = useState(false);
+  const folded = allShown || after < 2 * RECENT_ROUNDS ? 0 : after - RECENT_ROUNDS;
+
+  /** @param {number} upper The index of a round, which changes places with the next. */
+  function swap(upper) {
+    if (upper < folded) showAll(true);
+    change(reorderRounds(fields, indexes.map((i) => (i === upper ? i + 1 : i === upper + 1 ? upper : i))));
+  }
 
   /** @param {ListedRace} race */
   function pickButton(race) {
@@ -72,11 +82,11 @@ export function Rounds({ draft: { fields, change }, stored = [] }) {
   }
 
   return html`
-    <${Panel} id="rounds" title="Rounds">
+    <${Panel} id="rounds" title="Rounds" aside=${folded > 0 && html`<button class="button small" onClick=${() => showAll(true)}>Show rounds 1 to ${folded}</button>`}>
       <ol class="rounds">
         ${rounds.map(({ sessions }, i) => {
           const entered = rowChanges(sessions, (changed) => rows.update(i, { sessions: changed }));
-          return html`
+          return i >= folded && html`
             <li>
               <div class="line">
                 <b class="number">${i + 1}</b>
