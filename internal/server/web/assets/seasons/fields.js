@@ -60,7 +60,7 @@ function readNumber(text, what) {
   const plain = text.trim().replace("−", "-");
   if (!plain) return undefined;
   // 1,250 could have a decimal comma or a separator of thousands.
-  if (!/^[+-]?(\d+|\d*\.\d+|\d+,\d\d?)$/.test(plain)) throw new Mistake(`${what} is “${text}”; type a number, such as 10 or 0.5`);
+  if (!/^[+-]?(\d+|\d*\.\d+|\d+,\d\d?)$/.test(plain)) throw new Mistake(`${what} is “${text}”; type a number`);
   return Number(plain.replace(",", "."));
 }
 
