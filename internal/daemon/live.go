@@ -113,6 +113,7 @@ func (l *Live) openFeeds(d *daemon, o *origin, stored archive.Config) error {
 	l.feeds = live.New(cfg)
 	d.cleanups = append(d.cleanups, l.feeds.Close)
 	d.openControl(races.Config{Archive: o.archive, Feeds: l.feeds})
+	d.openReviews(o, l.feeds, l.PitLoss)
 	if stored.Dir == "" {
 		return nil
 	}

@@ -27,7 +27,7 @@ type reviews struct {
 	origin *origin
 	finder *races.Finder
 	feeds  *live.Feeds
-	// dir is the data folder, even if another daemon writes to it.
+	// dir is the data folder, even if it cannot be written to.
 	dir     string
 	pitLoss time.Duration
 }

@@ -2,31 +2,19 @@
 
 /** @import { RaceEvent, State } from "../../racefeed.js" */
 
-import { formatClock } from "../../racefeed.js";
+import { address } from "../lib/daemon.js";
 import { call } from "../lib/key.js";
-import { penaltyText } from "../lib/rulings.js";
-import { isolate } from "../lib/words.js";
+import { IncidentWords, RUN_UP_MS, TYPES } from "../review/incident.js";
 import { usePoll } from "../ui/hooks.js";
 import { html, useMemo, useRef, useState } from "../ui/preact.js";
 import { toast } from "../ui/toast.js";
 
-const TYPES = ["collision", "spin", "warning", "penalty"];
 /** How many are listed at first, and how many more at each request. */
 const PAGE = 100;
 const REFRESH_MS = 1000;
-/** How long before an incident a replay goes to. */
-const RUN_UP_MS = 5000;
 
 /** @param {RaceEvent} event It is known by what happened, so that one which a replay goes through twice is listed once. */
 const keyOf = (event) => JSON.stringify([event.t_ms, event.type, event.id, event.with]);
-
-/** @type {(event: RaceEvent, names: Map<string, string>) => string} */
-function describe({ type, id, with: other, ms, reason }, names) {
-  const nameOf = (racer = "") => isolate(names.get(racer) ?? racer);
-  const collision = other ? `Collision with ${nameOf(other)}` : "Collision";
-  const what = type === "collision" ? collision : type === "penalty" ? penaltyText(ms) : type === "spin" ? "Spin" : "Warning";
-  return `${nameOf(id)}: ${what}${reason ? ` (${isolate(reason)})` : ""}`;
-}
 
 /**
  * A race's incidents, newest first. The list can be long, so it is loaded again only when a state shows that it has changed.
@@ -61,12 +49,15 @@ export function Incidents({ race, state, names, replay, onRule }) {
     toast(error);
   }
   const items = useMemo(() => events?.slice(0, listed).map((event) => {
-    const words = html`<span class="note">${formatClock(event.t_ms)}</span><span class="what">${describe(event, names)}</span>`;
+    const words = html`<${IncidentWords} event=${event} names=${names} />`;
+    // It opens beside the control room, which may be on air.
+    const review = html`
+      <a class="button small review" target="review" href=${address("review", { race, from: event.t_ms - RUN_UP_MS, incident: event.n })}>Review</a>`;
     return html`
       <li key=${keyOf(event)}>
         ${replay
           ? html`<button class="line watch" onClick=${() => watch(event)}>${words}<span class="note">Watch</span></button>`
-          : html`<span class="line">${words}</span>`}
+          : html`<span class="line">${words}</span>${review}`}
         <button class="button small" onClick=${() => rule.current(event.id ?? "")}>Rule</button>
       </li>`;
   }), [events, listed, replay, [...names].sort().join()]);
