@@ -76,7 +76,7 @@ func TestAPreviewAndARefusedImportStoreNothing(t *testing.T) {
 	}
 	assert.Equal(t, http.StatusUnauthorized, d.Do("POST", "/v1/races", importedHeat).Status)
 	second := harness.Start(t, "serve", "--record", dir)
-	assert.Regexp(t, `^409 .*the import is refused because it would be lost`, statusAndBody(second.Steer("POST", "/v1/races", importedHeat)))
+	assert.Regexp(t, `^409 .*is refused because it would be lost`, statusAndBody(second.Steer("POST", "/v1/races", importedHeat)))
 	assert.Empty(t, racesOfEveryFeed(d, ""))
 	assert.Empty(t, racesOfEveryFeed(second, ""))
 }

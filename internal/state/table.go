@@ -2,7 +2,6 @@ package state
 
 import (
 	"cmp"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"slices"
@@ -154,30 +153,14 @@ func printable(s string) string {
 	}, s)
 }
 
-// literal keeps a spreadsheet from running a text as a formula.
-func literal(s string) string {
-	if lead := strings.TrimLeft(s, " \t\r\n"); lead != "" && strings.ContainsRune("=+-@", rune(lead[0])) {
-		return "'" + s
-	}
-	return s
-}
-
-// FromLiteral undoes the mark that keeps a spreadsheet from running a text as a formula.
-func FromLiteral(s string) string {
-	if text, marked := strings.CutPrefix(s, "'"); marked && literal(text) == s {
-		return text
-	}
-	return s
-}
-
 var csvColumns = []column{
 	{"pos", func(r *Result) string { return strconv.Itoa(r.Pos) }},
-	{"id", func(r *Result) string { return literal(r.ID) }},
-	{"name", func(r *Result) string { return literal(r.Name) }},
-	{"code", func(r *Result) string { return literal(r.Code) }},
-	{"number", func(r *Result) string { return literal(r.Number) }},
-	{"team", func(r *Result) string { return literal(r.Team) }},
-	{"class", func(r *Result) string { return literal(r.Class) }},
+	{"id", func(r *Result) string { return Literal(r.ID) }},
+	{"name", func(r *Result) string { return Literal(r.Name) }},
+	{"code", func(r *Result) string { return Literal(r.Code) }},
+	{"number", func(r *Result) string { return Literal(r.Number) }},
+	{"team", func(r *Result) string { return Literal(r.Team) }},
+	{"class", func(r *Result) string { return Literal(r.Class) }},
 	{"class_pos", func(r *Result) string { return positive(r.ClassPos, digits) }},
 	{"status", func(r *Result) string { return r.Status }},
 	{"laps_completed", func(r *Result) string { return strconv.Itoa(r.LapsCompleted) }},
@@ -192,10 +175,10 @@ var csvColumns = []column{
 	{"finish_penalty_ms", func(r *Result) string { return positive(r.penalties().AtFinishMs, digits) }},
 	{"class_gap_ms", func(r *Result) string { return present(r.ClassGapMs, digits) }},
 	{"class_laps_down", func(r *Result) string { return positive(r.ClassLapsDown, digits) }},
-	{"stints", func(r *Result) string { return literal(r.stintsText()) }},
+	{"stints", func(r *Result) string { return Literal(r.stintsText()) }},
 	{"ruling_ms", func(r *Result) string { ms, _ := ruledTotals(r.Rulings); return unlessZero(ms) }},
 	{"ruling_places", func(r *Result) string { _, places := ruledTotals(r.Rulings); return unlessZero(int64(places)) }},
-	{"rulings", func(r *Result) string { return literal(r.rulingsText()) }},
+	{"rulings", func(r *Result) string { return Literal(r.rulingsText()) }},
 }
 
 // raceColumns are the same in every row. They and laterColumns come last, so that no column has ever moved.
@@ -204,13 +187,13 @@ func raceColumns(race *Race) []column {
 	if !race.StartedAt.IsZero() {
 		date = race.StartedAt.UTC().Format(time.RFC3339)
 	}
-	always := func(title, text string) column { return column{title, func(*Result) string { return literal(text) }} }
+	always := func(title, text string) column { return column{title, func(*Result) string { return Literal(text) }} }
 	return []column{always("date", date), always("track", race.Track), always("session", cmp.Or(race.Name, race.Kind)), always("kind", race.Kind)}
 }
 
 var laterColumns = []column{
 	{"points", (*Result).pointsText},
-	{"drivers", func(r *Result) string { return literal(r.driversText()) }},
+	{"drivers", func(r *Result) string { return Literal(r.driversText()) }},
 }
 
 func (r *Result) pointsText() string {
@@ -257,10 +240,6 @@ func (r *Result) stintsText() string {
 
 // WriteCSV writes the classification for a spreadsheet.
 func (r *Results) WriteCSV(w io.Writer) error {
-	// Without a byte-order mark, Excel reads UTF-8 as the local code page.
-	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
-		return err
-	}
 	records := make([][]string, len(r.Results)+1)
 	for _, c := range slices.Concat(csvColumns, raceColumns(&r.Race), laterColumns) {
 		records[0] = append(records[0], c.title)
@@ -268,7 +247,5 @@ func (r *Results) WriteCSV(w io.Writer) error {
 			records[i+1] = append(records[i+1], c.cell(&r.Results[i]))
 		}
 	}
-	out := csv.NewWriter(w)
-	out.UseCRLF = true
-	return out.WriteAll(records)
+	return WriteSheet(w, records)
 }

@@ -138,11 +138,12 @@ func TestTheRosterNamesATablesRacersButTakesNobodyForAnother(t *testing.T) {
 }
 
 func TestOurOwnCSVComesBackWithItsRulingsAppliedOnce(t *testing.T) {
-	measured, _ := read(t, heat, Details{Name: "=Heat", Track: "Spa", Started: time.Date(2025, 6, 1, 19, 30, 0, 0, time.UTC)})
-	ann := &measured.Results[0]
+	measured, err := Read([]byte(heat), Details{Name: "=Heat", Track: "Spa", Started: time.Date(2025, 6, 1, 19, 30, 0, 0, time.UTC)}, nil)
+	require.NoError(t, err)
+	ann := &measured.Summary.Entrants[0].Result
 	ann.ID, ann.Name, ann.Tyre, ann.Driver, ann.Grid, ann.Stops = "-1", "@Ann", "", "Al", 4, 1
 	ann.Stints = []state.Stint{{FromLap: 1, Laps: 5, Tyre: "soft"}, {FromLap: 6, Laps: 5, Tyre: "hard", Driver: "Doe, J"}, {FromLap: 11, Laps: 10, Driver: "Al"}}
-	ruled := stewards.Apply(measured, []state.Ruling{{N: 1, ID: "-1", Kind: state.RulingTime, Ms: 10_000}})
+	ruled := stewards.Results(measured.Summary, []state.Ruling{{N: 1, ID: "-1", Kind: state.RulingTime, Ms: 10_000}})
 	var file bytes.Buffer
 	require.NoError(t, ruled.WriteCSV(&file))
 
@@ -181,7 +182,7 @@ func FuzzRead(f *testing.F) {
 			require.NotEmpty(t, r.Name)
 			ids[r.ID] = true
 		}
-		_, err = state.Marshal(stewards.Apply(results, []state.Ruling{{ID: results.Results[0].ID, Kind: state.RulingTime, Ms: 5000}}))
+		_, err = state.Marshal(stewards.Results(got.Summary, []state.Ruling{{ID: results.Results[0].ID, Kind: state.RulingTime, Ms: 5000}}))
 		require.NoError(t, err)
 	})
 }

@@ -95,7 +95,7 @@ func ParseDate(text string, zone *time.Location) (time.Time, error) {
 	}
 	// A plus sign that was typed into a query arrives as a space.
 	text = strings.Replace(text, " ", "+", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
 		if at, err := time.ParseInLocation(layout, text, zone); err == nil && at.Year() >= 1900 && at.Year() < 2200 {
 			return at.Truncate(time.Millisecond), nil
 		}

@@ -1,9 +1,7 @@
 package races
 
 import (
-	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/racefeedd/racefeedd/internal/league/archive"
 	"github.com/racefeedd/racefeedd/internal/state"
@@ -18,11 +16,8 @@ func (f *Finder) Import(s state.Summary) (*state.Summary, error) {
 		s.Started = f.cfg.Now()
 	}
 	stored, err := f.cfg.Archive.Add(s)
-	if refusal, refused := errors.AsType[archive.Refusal](err); refused {
-		// The archive words its refusal for a ruling.
-		return nil, archive.Refusal(strings.Replace(string(refusal), "the ruling", "the import", 1))
-	} else if err != nil {
-		return nil, fmt.Errorf("nothing was imported, because the race could not be stored: %w", err)
+	if err != nil {
+		return nil, fmt.Errorf("nothing was imported: %w", err)
 	}
 	return stored, nil
 }

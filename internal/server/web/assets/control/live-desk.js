@@ -29,7 +29,7 @@ export function LiveDesk({ state, replay }) {
           <button id="to-present" type="button" class="button small" onClick=${draft.goToPresent}>
             ${draft.writing ? "Discard, and go to the present race" : "Go to the present race"}
           </button>`}
-        <span class="note"><a id="other-races" href=${address("races")}>Correct an earlier race</a></span>
+        <span class="note"><a id="other-races" href=${address("races")} target="_blank">Correct an earlier race</a></span>
       </div>
     <//>`;
 }

@@ -11,9 +11,12 @@ import { raceLabel } from "../races/words.js";
 import { Form } from "../ui/form.js";
 import { Panel } from "../ui/layout.js";
 import { OptionField } from "../ui/options.js";
+import { PictureButton } from "../ui/picture-button.js";
 import { html, useLayoutEffect, useRef, useState } from "../ui/preact.js";
 import { changeGraphic, changeShow } from "./api.js";
 
+/** The graphics that can be saved as a picture. */
+const PICTURED = ["results", "grid", "standings"];
 const LOOK_TAB = { name: "look", title: "League look", about: "For every graphic, in the program and on its own page. Files come from the folder of --overlays." };
 
 /**
@@ -53,7 +56,7 @@ function ResultsRace({ isChosen, race }) {
     <div class="line wide">
       <b id="results-race">${isChosen ? (race ? raceLabel(race) : "An earlier race") : "The present race"}</b>
       ${isChosen && html`<button id="results-present" type="button" class="button small" onClick=${showPresent}>Show the present race</button>`}
-      <span class="note"><a href=${address("races")}>Pick another</a></span>
+      <span class="note"><a href=${address("races")} target="_blank">Pick another</a></span>
     </div>`;
 }
 
@@ -69,6 +72,7 @@ function graphicFields(manifest, { show, chosen, catalogue }) {
       (value) => changeGraphic(graphic, { place: value })),
     ...manifest.options.filter(({ name }) => !leftOut.includes(name)).map((option) =>
       liveOption(option, options[option.name], (value) => changeGraphic(graphic, { options: { [option.name]: value } }))),
+    PICTURED.includes(graphic) && html`<div class="wide"><${PictureButton} graphic=${graphic} options=${options}>Save as picture<//></div>`,
   ];
 }
 

@@ -6,9 +6,10 @@ import { changeGraphic } from "../control/api.js";
 import { useChosenRace } from "../control/results.js";
 import { address, delayedAddress } from "../lib/daemon.js";
 import { call } from "../lib/key.js";
-import { kindName } from "../lib/session.js";
+import { isRace, kindName } from "../lib/session.js";
 import { Form, withValue } from "../ui/form.js";
 import { usePoll } from "../ui/hooks.js";
+import { PictureButton } from "../ui/picture-button.js";
 import { html, useState } from "../ui/preact.js";
 import { toast } from "../ui/toast.js";
 
@@ -63,5 +64,7 @@ export const MoreActions = ({ race, recorded, onChange, children }) => html`
   <div class="actions">
     <${Rename} key=${race.name} race=${race} onRenamed=${onChange} />
     ${recorded && html`<a class="button small review" href=${address("review", { race: race.key })}>Review</a>`}
+    <${PictureButton} graphic="results" options=${{ race: race.key }}>Save results as picture<//>
+    ${isRace(race) && html`<${PictureButton} graphic="grid" options=${{ race: race.key }}>Save grid as picture<//>`}
     ${children}
   </div>`;

@@ -3,7 +3,7 @@
 /** @import { Results } from "../../racefeed.js" */
 
 import { call } from "../lib/key.js";
-import { KINDS } from "../lib/session.js";
+import { kindName, KINDS } from "../lib/session.js";
 import { count, dotted } from "../lib/words.js";
 import { Form, Select, useForm } from "../ui/form.js";
 import { usePoll } from "../ui/hooks.js";
@@ -72,7 +72,7 @@ export function Import({ onClose, onStored }) {
         </div>
         <p id="import-error" class="error" role="alert">${error}</p>
         ${race && html`
-          <p id="understood"><b>${raceTitle(race)}</b> · ${dotted(KINDS[race.kind ?? "race"], raceDate(race) || "dated now", count(data.results.length, "racer"))}</p>
+          <p id="understood"><b>${raceTitle(race)}</b> · ${dotted(race.name && race.name !== kindName(race) && kindName(race), raceDate(race) || "dated now", count(data.results.length, "racer"))}</p>
           <${TextList} id="import-warnings" class="doubts" items=${data.warnings ?? []} />
           <${Classification} race=${race} results=${data.results} />`}
         <div class="line"><button id="store" class="button primary" disabled=${!data || sending}>Store this result</button></div>

@@ -122,7 +122,7 @@ function drawRace(state, record) {
   drawTable(rows, race, colours, record.laps, picked?.id);
   drawForecasts(state, rows, colours, picked?.id);
   drawStints(picked);
-  byId("chart-panel").hidden = !isRace(race);
+  byId("chart-panel").hidden = !isRace(race) || (race.phase === "finished" && ![...record.laps.values()].some((laps) => laps.length));
 
   const before = drawn;
   drawn = { record, choices: [location.search, innerWidth, innerHeight, rows.length].join(), picked: picked?.id ?? "" };

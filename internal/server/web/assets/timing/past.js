@@ -57,12 +57,14 @@ function lastSectors(laps, count, fieldBests) {
  */
 function standingsOf(results, laps, sectors) {
   const fieldBests = bestSplits([...laps.values()].flat());
+  // An imported table may not say how many laps anyone drove.
+  const lapsKnown = results.some((result) => result.laps_completed);
   return results.map((result, i) => {
     const own = laps.get(result.id) ?? [];
     const lastNote = result.rulings?.filter((ruling) => ruling.kind === "note").at(-1);
     return {
       ...result,
-      lap: result.laps_completed,
+      lap: lapsKnown ? result.laps_completed : undefined,
       int_ms: interval(result, results[i - 1], "gap_ms"),
       class_int_ms: interval(result, results.slice(0, i).filter((other) => other.class === result.class).at(-1), "class_gap_ms"),
       last_lap_ms: own.at(-1)?.ms,
