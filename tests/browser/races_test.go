@@ -126,7 +126,9 @@ func TestEachCorrectionIsListedShownAndWithdrawn(t *testing.T) {
 	for range listed {
 		listed = listed[:len(listed)-1]
 		// The desk ignores a click that comes as soon after another as the second half of a double click.
-		await(p, fmt.Sprintf(`(all("#rulings li")[%d]?.querySelector("button").click(), all("#rulings li").length)`, len(listed)), len(listed))
+		await(p, `performance.now() - (window.clickedAt ?? 0) > 700`, true)
+		p.run(`one("#rulings li:last-child button").click(); window.clickedAt = performance.now()`)
+		p.shows("#rulings b", listed...)
 	}
 	assert.Equal(t, before, g.Get("/v1/results?race="+key).Body)
 }
