@@ -41,6 +41,12 @@ func TestStandingsAreAsItStandsOnlyWhileTheRaceRuns(t *testing.T) {
 	await(p, place, "right")
 	await(p, programFaults, []string{})
 
+	// Without an answer, a table is no longer how things stand.
+	p.run(`window.real = {fetch, now: performance.now.bind(performance)};
+		window.fetch = async () => { performance.now = () => real.now() + 16000; throw new TypeError("no answer"); }`)
+	p.shows(header)
+	p.run(`window.fetch = real.fetch.bind(window)`)
+
 	g.runTo(40_000)
 	p.shows(header, "Drivers’ championship The Cup · After round 1")
 	p.shows(".standings .poster", "Leader Ada Alder 10 points · 1 ahead")

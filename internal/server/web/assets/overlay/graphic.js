@@ -41,6 +41,14 @@ export function part(name, element) {
 }
 
 /**
+ * Gives each part its name as an id, on a page that has only one graphic.
+ * @param {HTMLElement} root
+ */
+export function identifyParts(root) {
+  for (const element of root.querySelectorAll("[data-part]")) element.id = element.getAttribute("data-part") ?? "";
+}
+
+/**
  * The address of a user's file, such as a logo, in the folder of --overlays.
  * @param {string} file
  */

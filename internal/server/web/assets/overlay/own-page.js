@@ -5,6 +5,7 @@
 
 import { byId, el } from "../lib/dom.js";
 import { follow } from "./follow.js";
+import { identifyParts } from "./graphic.js";
 import { openLibrary } from "./library.js";
 import { applyPageLook, urlOptions, withLook } from "./look.js";
 import { readOptions } from "./options.js";
@@ -32,7 +33,7 @@ function mount(graphic, texts) {
   document.title = `${graphic.manifest.title} · racefeedd`;
   document.documentElement.style.fontSize = `${16 * options.scale}px`;
   mounted = graphic.mount(root, options, { program: false, auto: false });
-  for (const part of root.querySelectorAll("[data-part]")) part.id = part.getAttribute("data-part") ?? "";
+  identifyParts(root);
   sizes.observe(root);
 }
 

@@ -1,6 +1,7 @@
 // The page inside the hidden frame of save.js. It draws a graphic in the league's look, and makes a PNG of it.
 
 import { byId, el } from "../lib/dom.js";
+import { identifyParts } from "../overlay/graphic.js";
 import { applyPageLook, withLook } from "../overlay/look.js";
 import { readOptions } from "../overlay/options.js";
 import { domToBlob } from "../third-party/modern-screenshot/modern-screenshot.js";
@@ -39,6 +40,20 @@ async function linkImports(sheet) {
 }
 
 /**
+ * Reduces an image to twice the size at which it is shown. The library holds every file as text, and 60 photos from a camera would not fit.
+ * @param {HTMLImageElement} image
+ */
+function reduce(image) {
+  const scale = 2 * Math.max(image.width / image.naturalWidth, image.height / image.naturalHeight);
+  if (scale >= 1) return;
+  const canvas = Object.assign(el("canvas"), { width: Math.ceil(scale * image.naturalWidth), height: Math.ceil(scale * image.naturalHeight) });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.imageSmoothingQuality = "high";
+  pen.drawImage(image, 0, 0, canvas.width, canvas.height);
+  image.src = canvas.toDataURL();
+}
+
+/**
  * Such as "2025-06-01_spa_race_results.png".
  * @param {(string | undefined)[]} parts
  */
@@ -62,7 +77,7 @@ async function takePicture(graphicName, texts) {
   const picture = byId("picture");
   picture.dataset.graphic = graphicName;
   picture.append(root);
-  for (const part of root.querySelectorAll("[data-part]")) part.id = part.getAttribute("data-part") ?? "";
+  identifyParts(root);
   root.classList.toggle("long", subject.sheets.some(({ length }) => length > LONG_FIELD));
   for (const sheet of subject.sheets) sheet.draw();
   await settled([...root.querySelectorAll("img")].filter((image) => image.src && (!image.complete || (image.hidden && image.naturalWidth))));
@@ -72,7 +87,10 @@ async function takePicture(graphicName, texts) {
   for (const sheet of subject.sheets) sheet.draw();
 
   const filter = (/** @type {Node} */ node) => !(node instanceof Element) || getComputedStyle(node).display !== "none";
-  for (const image of root.querySelectorAll("img[hidden]")) image.remove();
+  for (const image of root.querySelectorAll("img")) {
+    if (image.offsetWidth) reduce(image);
+    else image.remove();
+  }
   return { png: await domToBlob(picture, { filter, timeout: PATIENCE_MS, fetch: { requestInit: { cache: "no-cache" } } }), name: fileName(subject.name) };
 }
 

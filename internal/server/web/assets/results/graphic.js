@@ -29,7 +29,7 @@ export function mount(root, options, host) {
       const restart = !showing || (reset && shown?.race === state.race);
       showing = pages.length > 0;
       const race = showing && !shown?.points ? shown?.race.key : undefined;
-      const scored = season.read(race, { race, live: shown && isUnderWay(shown.race) ? "true" : "" })?.table?.scored;
+      const scored = season.read(race, { race, live: shown && isUnderWay(shown.race) ? "true" : "" })?.scored;
       if (!shown || !showing) return false;
       sheet.update({ ...shown, points: shown.points ?? scored }, pages, turnPage(restart, () => cycleMs));
       return true;

@@ -81,7 +81,7 @@ export function resultsSheet(options, whole) {
         title: `${kindName(race)} results`, className, status: status(race), page: index, pages: pages.length,
         about: [race.track, race.name !== kindName(race) && race.name, soFar(race)],
       });
-      body.style.setProperty("--lines", String(Math.max(...pages.map((page) => page.rows.length))));
+      body.style.setProperty("--lines", String(pages[index].rows.length));
       const rulingLines = stewards.update(shown, field, Math.floor(turn / pages.length) * ofField.length + ofField.indexOf(pages[index]));
       steps.update(pages[index], context, whole ? field.length : rulingLines > FEW_RULING_LINES ? 3 : 4, turn);
       fastest.update(field, isRace(race) ? context.fastest : undefined);

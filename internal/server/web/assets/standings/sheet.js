@@ -32,7 +32,7 @@ export function standingsSheet(options) {
       const { className, field: [first, second] } = pages[page];
       const colours = palette(contenders(table));
       head.update({ title: titleOf(table), className, about: [table.title ?? table.season, stage(table)], status: table.live ? LIVE : "", page, pages: pages.length });
-      element.style.setProperty("--lines", String(Math.max(...pages.map(({ rows }) => rows.length))));
+      element.style.setProperty("--lines", String(pages[page].rows.length));
       list.update(pages[page], page, colours);
 
       // Nobody leads while the first place is shared.
