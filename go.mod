@@ -29,12 +29,14 @@ require (
 	github.com/edsrzf/mmap-go v1.2.0
 	github.com/mattn/go-isatty v0.0.24
 	github.com/mazznoer/csscolorparser v0.2.0
+	github.com/moby/sys/atomicwriter v0.1.0
 	github.com/pkg/browser v0.0.0-20240102092130-5ac0b6a4141c
 	modernc.org/sqlite v1.63.0
 )
 
 require (
 	github.com/google/uuid v1.6.0 // indirect
+	github.com/moby/sys/sequential v0.6.0 // indirect
 	github.com/ncruces/go-strftime v1.1.0 // indirect
 	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
 	modernc.org/libc v1.80.1 // indirect

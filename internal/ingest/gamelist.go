@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/moby/sys/atomicwriter"
 	"go.uber.org/zap"
 
 	"github.com/racefeedd/racefeedd/internal/state"
@@ -125,26 +125,12 @@ func (l *GameList) save(added []addedGame) error {
 		}
 		// Texts and numbers always marshal.
 		text, _ := json.MarshalIndent(list, "", "  ")
-		if err := replaceFile(filepath.Join(l.dir, gamesFile), text); err != nil {
+		if err := atomicwriter.WriteFile(filepath.Join(l.dir, gamesFile), text, 0o600); err != nil {
 			return fmt.Errorf("the list of games could not be saved, so it is unchanged: %w; free some space, or fix the data folder", err)
 		}
 	}
 	l.added = added
 	return nil
-}
-
-// replaceFile writes a file that only its owner can read. A crash leaves the old one or the new one, whole.
-func replaceFile(path string, text []byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+"-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(text)
-	if err := cmp.Or(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }
 
 func (l *GameList) isFixed(id string) bool {

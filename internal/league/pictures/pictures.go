@@ -10,11 +10,13 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/moby/sys/atomicwriter"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/racefeedd/racefeedd/internal/limits"
@@ -126,7 +128,8 @@ func (s *Store) Add(folder, name string, data []byte) (file File, added bool, er
 	for n := 2; ; n++ {
 		info, err := root.Lstat(file.Name)
 		if errors.Is(err, fs.ErrNotExist) {
-			return file, true, write(root, file.Name, data)
+			// It appears whole, so that a graphic never loads half of it.
+			return file, true, atomicwriter.WriteFile(filepath.Join(s.Dir, file.Name), data, 0o644)
 		} else if err != nil {
 			return File{}, false, err
 		}
@@ -137,21 +140,6 @@ func (s *Store) Add(folder, name string, data []byte) (file File, added bool, er
 		}
 		file.Name = fmt.Sprintf("%s-%d%s", stem, n, ending)
 	}
-}
-
-// write makes a file appear whole, so that a graphic never loads half of it.
-func write(root *os.Root, name string, data []byte) error {
-	draft := path.Join(path.Dir(name), ".upload")
-	f, err := root.Create(draft)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = root.Remove(draft) }() // It has gone if all went well.
-	_, err = f.Write(data)
-	if err := cmp.Or(err, f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return root.Rename(draft, name)
 }
 
 // mostStemBytes leaves room within limits.Text for the folder, a number and the ending.

@@ -1,13 +1,14 @@
 package roster
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/moby/sys/atomicwriter"
 )
 
 // ErrChanged refuses a save that would overwrite someone else's edit.
@@ -60,9 +61,11 @@ func unreadable(err error) error {
 func (w *Watcher) Save(version string, rows []SheetRow) (Sheet, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	old, err := readVersion(w.path, version)
+	old, err := readIfThere(w.path)
 	if err != nil {
 		return Sheet{}, err
+	} else if versionOf(old) != version {
+		return Sheet{}, ErrChanged
 	}
 	t, err := readTable(old)
 	if err != nil {
@@ -72,10 +75,7 @@ func (w *Watcher) Save(version string, rows []SheetRow) (Sheet, error) {
 	if err != nil {
 		return Sheet{}, err
 	}
-	err = replaceFile(w.path, version, data)
-	if errors.Is(err, ErrChanged) {
-		return Sheet{}, err
-	} else if err != nil {
+	if err := writeFile(w.path, data); err != nil {
 		return Sheet{}, fmt.Errorf("the roster cannot be written; if it is open in Excel, close it there and save again (%w)", err)
 	}
 	next := w.parse(data, nil)
@@ -87,16 +87,8 @@ func (w *Watcher) Save(version string, rows []SheetRow) (Sheet, error) {
 	return w.sheet(data, nil), nil
 }
 
-func readVersion(path, version string) ([]byte, error) {
-	data, err := readIfThere(path)
-	if err == nil && versionOf(data) != version {
-		return nil, ErrChanged
-	}
-	return data, err
-}
-
-// replaceFile puts data in the place of one version of a file, whole or not at all.
-func replaceFile(path, version string, data []byte) error {
+// writeFile replaces the file whole or not at all, and keeps its mode.
+func writeFile(path string, data []byte) error {
 	// The file may be a link into a shared folder.
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -108,20 +100,5 @@ func replaceFile(path, version string, data []byte) error {
 	if mode&0o200 == 0 {
 		return errors.New(path + " is marked as read-only")
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".roster-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	// Some file systems have no modes.
-	_ = draft.Chmod(mode)
-	_, err = draft.Write(data)
-	if err := cmp.Or(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	// A slow disk leaves time for an edit, so this looks again at the last moment.
-	if _, err := readVersion(path, version); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	return atomicwriter.WriteFile(path, data, mode)
 }
