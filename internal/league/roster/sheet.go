@@ -126,7 +126,10 @@ func rewrite(t *table.Table, rows []SheetRow) ([]byte, error) {
 			edits, places = append(edits, table.Edit{Line: row.Line, Changes: changes}), append(places, i+1)
 		}
 	}
-	data := t.Rewrite(edits)
+	data, err := t.Rewrite(edits)
+	if err != nil {
+		return nil, &RowError{Message: err.Error()}
+	}
 	return data, checkRewritten(data, rows, places)
 }
 

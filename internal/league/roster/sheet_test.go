@@ -82,6 +82,21 @@ func TestUnicodeTextFromExcelStaysUTF16(t *testing.T) {
 	assert.Equal(t, after, onDisk(t, w))
 }
 
+func TestASaveKeepsTheBytesOfAFileThatIsNotUTF8(t *testing.T) {
+	// A Polish Excel saves Łukasz and Łódź so.
+	const file = "number;name;town\r\n7;\xa3ukasz;\xa3\xf3d\x9f\r\n"
+	w := editing(t, file)
+	sheet := w.Sheet()
+	_, err := w.Save(sheet.Version, []SheetRow{sheet.Rows[0], {Cells: cells{"number": "8", "name": "鈴木"}}})
+	require.ErrorContains(t, err, `save it as "CSV UTF-8"`)
+	assert.Equal(t, file, onDisk(t, w))
+
+	saved, err := w.Save(sheet.Version, []SheetRow{sheet.Rows[0], {Cells: cells{"number": "8", "name": "Zoë"}}})
+	require.NoError(t, err)
+	assert.Equal(t, file+"8;Zo\xeb;\r\n", onDisk(t, w))
+	assert.Contains(t, saved.Warning, "Windows-1252")
+}
+
 func TestASaveWithAMistakeNamesItsRowAndChangesNothing(t *testing.T) {
 	const file = "Title\nnumber,name\n7,Ada\n"
 	w := editing(t, file)

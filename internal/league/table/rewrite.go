@@ -1,9 +1,13 @@
 package table
 
 import (
+	"bytes"
+	"errors"
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -17,8 +21,8 @@ type Edit struct {
 
 // Rewrite returns the file with only these rows, in which no changed cell is a formula. The rows that it had stay in
 // their order, and new ones follow the last of them. A column that it lacks goes at the end. All else stays as it was
-// written: the separator, titles, comments and unknown columns.
-func (t *Table) Rewrite(edits []Edit) []byte {
+// written: the separator, titles, comments and unknown columns. It fails if the file's encoding cannot hold the text.
+func (t *Table) Rewrite(edits []Edit) ([]byte, error) {
 	at, header := t.widened(edits)
 	join := func(cells []string) string { return strings.Join(cells, string(t.separator)) }
 	edited := func(written []string, e Edit) string {
@@ -57,7 +61,11 @@ func (t *Table) Rewrite(edits []Edit) []byte {
 			lines = append(lines, added...)
 		}
 	}
-	return t.encode(strings.Join(lines, "\r\n") + "\r\n")
+	data, err := t.encoding.NewEncoder().Bytes([]byte(strings.Join(lines, "\r\n") + "\r\n"))
+	if err != nil {
+		return nil, errors.New("the file is not UTF-8, so some of these letters would be lost; open it in a spreadsheet, " + saveAsCSV + ", and save here again")
+	}
+	return data, nil
 }
 
 // widened returns the columns' places and the header, with the columns that the edits need.
@@ -81,13 +89,16 @@ func quote(text string) string {
 	return text
 }
 
-// encode starts with a byte-order mark, without which Excel misreads accents. UTF-16 is kept, since only then does Excel split at tabs.
-func (t *Table) encode(content string) []byte {
-	encoding := unicode.UTF8BOM
-	if t.utf16 {
-		encoding = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+// encodingOf says how a file is to be written again.
+func encodingOf(data []byte, readAs1252 bool) encoding.Encoding {
+	switch {
+	case readAs1252:
+		// It may really be Polish or Russian. Writing the same bytes back keeps it right in its owner's Excel.
+		return charmap.Windows1252
+	case bytes.HasPrefix(data, []byte("\xff\xfe")):
+		// Only in UTF-16 does Excel split at tabs.
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
 	}
-	// Neither encoder can fail on bytes in memory.
-	data, _ := encoding.NewEncoder().Bytes([]byte(content))
-	return data
+	// Without a byte-order mark, Excel misreads accents.
+	return unicode.UTF8BOM
 }

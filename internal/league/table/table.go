@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/racefeedd/racefeedd/internal/recording/text"
 )
 
@@ -75,7 +77,7 @@ type Table struct {
 	title     []string
 	body      []Row
 	separator byte
-	utf16     bool
+	encoding  encoding.Encoding
 }
 
 // Row is a line of the table. Its cells have been through Clean.
@@ -106,7 +108,7 @@ func (f *Format) Read(data []byte) (*Table, error) {
 	}
 	t := &Table{
 		Header: header, at: map[string]int{}, format: f, title: strings.SplitN(content, "\n", header.Line)[:header.Line-1],
-		body: body, separator: s.separator, utf16: bytes.HasPrefix(data, []byte("\xff\xfe")),
+		body: body, separator: s.separator, encoding: encodingOf(data, first1252 > 0),
 	}
 	rows := withoutBlanks(body)
 	if err := t.placeColumns(m, rows); err != nil {
