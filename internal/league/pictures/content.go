@@ -21,6 +21,9 @@ const (
 	Font    = "font"
 )
 
+// SVG is the one media type here that can hold a script.
+const SVG = "image/svg+xml"
+
 // formats has each ending that is listed, and the first for each media type is what an upload gets.
 var formats = []struct{ ending, media, fileType string }{
 	{".png", "image/png", Picture},
@@ -29,7 +32,7 @@ var formats = []struct{ ending, media, fileType string }{
 	{".gif", "image/gif", Picture},
 	{".webp", "image/webp", Picture},
 	{".avif", "image/avif", Picture},
-	{".svg", "image/svg+xml", Picture},
+	{".svg", SVG, Picture},
 	{".woff2", "font/woff2", Font},
 	{".woff", "font/woff", Font},
 	{".ttf", "font/ttf", Font},
@@ -46,7 +49,7 @@ func endingFor(fileType string, data []byte) (string, error) {
 	if avif.Match(data) {
 		media = "image/avif"
 	} else if isSVG(data) {
-		media = "image/svg+xml"
+		media = SVG
 	}
 	for _, f := range formats {
 		if f.media == media && f.fileType == fileType {

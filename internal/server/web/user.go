@@ -97,7 +97,7 @@ func (s *site) serveUser(w http.ResponseWriter, r *http.Request) {
 	default:
 		defer content.Close()
 		setContentType(w, info.Name())
-		confinePicture(w, info.Name())
+		confinePicture(w, name)
 		// Modification times in HTTP are whole seconds, which would hide a quick second edit.
 		w.Header().Set("ETag", fmt.Sprintf(`"%x-%x"`, info.ModTime().UnixNano(), info.Size()))
 		http.ServeContent(w, r, info.Name(), info.ModTime(), content)
@@ -107,13 +107,20 @@ func (s *site) serveUser(w http.ResponseWriter, r *http.Request) {
 // picturePolicy keeps an SVG that is opened as a page from running a script beside the control key.
 const picturePolicy = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
 
-// confinePicture lets a browser take a picture or a font for nothing else. Any of them may have been uploaded.
+// amongUploads finds the folders that an SVG can be uploaded to, however Windows lets them be spelled.
+// They may be at any depth, since --overlays may name the data folder.
+var amongUploads = regexp.MustCompile(`(?i)(^|/)(logos|photos)[. ]*(:[^/]*)?/`)
+
+// confinePicture lets a browser take a picture or a font for nothing else. The user's own SVG, outside
+// the folders that uploads go to, may be a page with scripts and linked files.
 func confinePicture(w http.ResponseWriter, name string) {
 	// Windows also opens logo.svg as "logo.svg." and "logo.svg::$DATA".
-	name, _, _ = strings.Cut(name, "::")
-	if media := pictures.MediaType(strings.TrimRight(name, ". ")); media != "" {
-		w.Header().Set("Content-Type", media)
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		w.Header().Set("Content-Security-Policy", picturePolicy)
+	file, _, _ := strings.Cut(path.Base(name), "::")
+	media := pictures.MediaType(strings.TrimRight(file, ". "))
+	if media == "" || media == pictures.SVG && !amongUploads.MatchString(name) {
+		return
 	}
+	w.Header().Set("Content-Type", media)
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Content-Security-Policy", picturePolicy)
 }

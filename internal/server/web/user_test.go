@@ -101,3 +101,14 @@ func TestAPictureCannotRunAsAPageOrAScript(t *testing.T) {
 		assert.Contains(t, header.Get("Content-Security-Policy"), "sandbox; default-src 'none'")
 	}
 }
+
+func TestOnlyAnSVGThatCannotBeAnUploadMayRunScripts(t *testing.T) {
+	for name, confined := range map[string]bool{
+		"clock.svg": false, "logos.svg": false, "cup/team-logos/a.svg": false, "graphics/boost/dial.svg": false,
+		"photos/a.svg": true, "LOGOS./a.svg": true, "overlays/logos/a.svg": true,
+	} {
+		response := get(newSite(t, folder(t, "pages/"+name)), "/custom/"+name)
+		assert.Equal(t, "image/svg+xml", response.Header().Get("Content-Type"), name)
+		assert.Equal(t, confined, response.Header().Get("Content-Security-Policy") != "", name)
+	}
+}
