@@ -37,6 +37,9 @@ var (
 	errIsFolder = errors.New("it is a folder")
 )
 
+// shortName finds the second name that a Windows disk gives a file. That of .games.json, with its passwords, is GAMES~1.JSO.
+var shortName = regexp.MustCompile(`(^|/)[^/.]{1,6}~[0-9]([./: ]|$)`)
+
 // open opens a regular file from inside the folder, and nothing hidden.
 // The folder is opened each time, since build tools replace it.
 func (dir UserFiles) open(name string) (*os.File, fs.FileInfo, error) {
@@ -47,12 +50,15 @@ func (dir UserFiles) open(name string) (*os.File, fs.FileInfo, error) {
 	if strings.Contains("/"+name, "/.") || strings.Contains(name, `\`) {
 		return nil, nil, fs.ErrNotExist
 	}
+	name = path.Join(".", name)
+	if shortName.MatchString(name) && pictures.MediaType(name) == "" {
+		return nil, nil, fs.ErrNotExist
+	}
 	root, err := os.OpenRoot(string(dir))
 	if err != nil {
 		return nil, nil, err
 	}
 	defer root.Close()
-	name = path.Join(".", name)
 	// Stat comes first because opening a named pipe would block.
 	info, err := root.Stat(name)
 	switch {

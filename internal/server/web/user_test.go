@@ -112,3 +112,12 @@ func TestOnlyAnSVGThatCannotBeAnUploadMayRunScripts(t *testing.T) {
 		assert.Equal(t, confined, response.Header().Get("Content-Security-Policy") != "", name)
 	}
 }
+
+func TestAHiddenFileIsNotServedUnderItsShortWindowsName(t *testing.T) {
+	for name, want := range map[string]int{
+		"GAMES~1.JSO": http.StatusNotFound, "contro~1": http.StatusNotFound, "GIT~1/config": http.StatusNotFound,
+		"logo~2.png": http.StatusOK, "main~1f2e.js": http.StatusOK,
+	} {
+		assert.Equal(t, want, get(newSite(t, folder(t, "pages/"+name)), "/custom/"+name).Code, name)
+	}
+}
