@@ -159,12 +159,15 @@ func safeStem(name string) string {
 	return device.ReplaceAllString(stem, "${1}_")
 }
 
-// Delete removes one of the files that List returns.
+// Delete removes one of the files that List returns, if it is in a folder that uploads go to. The user's own pages may need any other.
 func (s *Store) Delete(name string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !slices.ContainsFunc(s.List(), func(f File) bool { return f.Name == name }) {
 		return ErrNotFound
+	}
+	if uploadFolders[path.Dir(name)] == "" {
+		return fmt.Errorf("it was not uploaded, and your own pages may need it; delete it in %s yourself", s.Dir)
 	}
 	root, err := os.OpenRoot(s.Dir)
 	if err != nil {

@@ -85,7 +85,7 @@ func TestAnUploadNeverReplacesAFile(t *testing.T) {
 	}
 }
 
-func TestOnlyPicturesAndFontsAreListedAndCanBeDeleted(t *testing.T) {
+func TestOnlyPicturesAndFontsAreListedAndOnlyUploadsAreDeleted(t *testing.T) {
 	s := newStore(t)
 	others := []string{"page.html", "graphics/boost/icon.png", ".git/a.png", ".b.png", "../outside.png"}
 	for _, name := range append(others, "League Logo.SVG", "teams/f.ttf") {
@@ -98,6 +98,9 @@ func TestOnlyPicturesAndFontsAreListedAndCanBeDeleted(t *testing.T) {
 		require.ErrorIs(t, s.Delete(name), ErrNotFound)
 		assert.FileExists(t, filepath.Join(s.Dir, name))
 	}
-	require.NoError(t, s.Delete("League Logo.SVG"))
-	assert.Len(t, s.List(), 1)
+	require.ErrorContains(t, s.Delete("League Logo.SVG"), "it was not uploaded")
+	uploaded, _, err := s.Add("logos", "a.png", pngOf(t, 1))
+	require.NoError(t, err)
+	require.NoError(t, s.Delete(uploaded.Name))
+	assert.Equal(t, []File{{"League Logo.SVG", Picture, 1}, {"teams/f.ttf", Font, 1}}, s.List())
 }

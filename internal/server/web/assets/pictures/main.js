@@ -30,8 +30,10 @@ const folderOf = ({ name, type }) => (type === "font" ? "fonts" : name.startsWit
 const describeUse = (users) => users.map((user) => (user === "look" ? "the league look" : `the ${user}`)).join(" and ");
 
 /** @param {{file: StoredFile, shelf: Shelf, readOnly: boolean, refresh: () => void}} props */
-function Tile({ file, shelf: { option, use }, readOnly, refresh }) {
+function Tile({ file, shelf: { folder, option, use }, readOnly, refresh }) {
   const { name, used_by: users = [] } = file;
+  // The daemon deletes nothing outside the folders that uploads go to.
+  const canDelete = !readOnly && name === `${folder}/${name.split("/").pop()}`;
   const inLook = users.includes("look");
   /** @param {ReturnType<typeof call>} request */
   async function change(request) {
@@ -50,7 +52,7 @@ function Tile({ file, shelf: { option, use }, readOnly, refresh }) {
       <span class="note">${users.length > 0 && `Used by ${describeUse(users)}`}</span>
       <div class="line">
         ${option && html`<button class="button small use" aria-pressed=${inLook} onClick=${toggleLook}>${use}</button>`}
-        ${!readOnly && html`<button class="button small delete" aria-label="Delete ${name}" onClick=${remove}>Delete</button>`}
+        ${canDelete && html`<button class="button small delete" aria-label="Delete ${name}" onClick=${remove}>Delete</button>`}
       </div>
     </li>`;
 }
