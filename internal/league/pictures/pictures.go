@@ -20,6 +20,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/racefeedd/racefeedd/internal/limits"
+	disk "github.com/racefeedd/racefeedd/internal/recording/folder"
 )
 
 // The errors that are the client's doing.
@@ -114,6 +115,9 @@ func (s *Store) Add(folder, name string, data []byte) (file File, added bool, er
 	}
 	if err := os.MkdirAll(s.Dir, 0o755); err != nil {
 		return File{}, false, err
+	}
+	if err := disk.CheckRoom(s.Dir); err != nil {
+		return File{}, false, fmt.Errorf("%w; free some space", err)
 	}
 	root, err := os.OpenRoot(s.Dir)
 	if err != nil {

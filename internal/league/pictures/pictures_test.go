@@ -2,6 +2,7 @@ package pictures
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
 	"os"
@@ -103,4 +104,14 @@ func TestOnlyPicturesAndFontsAreListedAndOnlyUploadsAreDeleted(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, s.Delete(uploaded.Name))
 	assert.Equal(t, []File{{"League Logo.SVG", Picture, 1}, {"teams/f.ttf", Font, 1}}, s.List())
+}
+
+func TestAFullFolderTakesNoUpload(t *testing.T) {
+	s := &Store{Dir: t.TempDir()}
+	for n := range limits.Pictures {
+		require.NoError(t, os.WriteFile(filepath.Join(s.Dir, fmt.Sprint(n, ".png")), nil, 0o600))
+	}
+	_, _, err := s.Add("logos", "a.png", pngOf(t, 1))
+	require.ErrorContains(t, err, "the limit of 2000 pictures and fonts")
+	assert.NoDirExists(t, filepath.Join(s.Dir, "logos"))
 }
