@@ -77,6 +77,7 @@ const IDLE = {
     : "There are no stints yet: the game has sent no tyres and no pit stop."),
   grid: (_, { race }) => (isRace(race) ? "The starting grid of this race is not known." : "This session is not a race, and has no starting grid."),
   results: () => "There are no results yet: nothing has been timed.",
+  standings: () => "There are no standings: make a season on the Seasons page, or check the name of the season.",
   banner: () => "There is no banner now. It shows your text, or a flag, penalty or ruling as one comes.",
 };
 
