@@ -4,6 +4,7 @@
 
 import { address } from "../lib/daemon.js";
 import { call } from "../lib/key.js";
+import { kindName } from "../lib/session.js";
 import { usePoll } from "../ui/hooks.js";
 import { Panel } from "../ui/layout.js";
 import { renderPage } from "../ui/operator.js";
@@ -22,13 +23,13 @@ const TOWER = { columns: "class,number,name,gap,interval", rows: "256" };
 const query = new URLSearchParams(location.search);
 const key = query.get("race") ?? "";
 
-/** @typedef {{race: Race, names: Map<string, string>, incidents: RaceEvent[]}} Record */
+/** @typedef {{race: Race, names: Map<string, string>, incidents: RaceEvent[]}} RaceRecord */
 /** @typedef {{from?: number, incident?: number}} Choice Where the review was last sent, which the page's address also has. */
 
 /** @type {(name: string) => number | undefined} */
 const numberIn = (name) => (Number.isFinite(parseFloat(query.get(name) ?? "")) ? Number(query.get(name)) : undefined);
 
-/** @type {import("../lib/poller.js").Load<Record>} A refusal is left for the review itself to report. */
+/** @type {import("../lib/poller.js").Load<RaceRecord>} A refusal is left for the review itself to report. */
 async function loadRecord() {
   const [results, events] = await Promise.all([call("GET", "v1/results", { race: key }), call("GET", "v1/events", { race: key, type: TYPES.join() })]);
   if (!results.data || !events.data) return undefined;
@@ -49,8 +50,9 @@ async function loadOutline() {
 }
 
 /** @param {Race} race */
-function titleOf({ track, name, kind, started_at }) {
-  return [track, name ?? kind, started_at && new Date(started_at).toLocaleDateString(undefined, { dateStyle: "medium" })].filter(Boolean).join(" · ");
+function titleOf(race) {
+  const { track, name, started_at } = race;
+  return [track, name ?? kindName(race), started_at && new Date(started_at).toLocaleDateString(undefined, { dateStyle: "medium" })].filter(Boolean).join(" · ");
 }
 
 function Review() {
