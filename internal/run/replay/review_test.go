@@ -124,6 +124,19 @@ func TestAReviewFollowsARaceThatIsStillBeingRecorded(t *testing.T) {
 	assert.Equal(t, l.feed.StateAt(l.feed.LastArrival(), 0).Standings, v.shown.Standings)
 }
 
+func TestAReviewGoesOnInAPartThatIsAddedWhileItPlays(t *testing.T) {
+	l := newLiveRace(t)
+	l.driveTo(10)
+	v := opened(t, newReviews(t), l.Recorded, 10_000)
+	defer v.Close()
+	l.recorder.Begin(time.Unix(1e9+11, 0), "")
+	l.driveTo(20)
+	require.NoError(t, l.recorder.Close())
+	require.NoError(t, os.Rename(l.recorder.Race().Files()[0], strings.Replace(l.Paths[0], ".pcap", ".pt2.pcap", 1)))
+	v.step(t.Context(), 5*time.Second)
+	assert.EqualValues(t, 15_000, *v.shown.Race.TMs)
+}
+
 func TestAHalfWrittenPieceOfARecordingIsWaitedFor(t *testing.T) {
 	l := newLiveRace(t)
 	l.driveTo(10)
