@@ -5,9 +5,11 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -217,4 +219,64 @@ func TestARacerIsIdentifiedWithoutAnAnnouncementAndItsClassFollows(t *testing.T)
 	assert.Equal(t, []any{1, 2, int64(2000), 3, int64(4000)}, []any{b.ClassPos, c.ClassPos, *c.ClassGapMs, d.ClassPos, *d.ClassGapMs})
 	assert.Empty(t, b.Rulings)
 	assert.Nil(t, b.ClassGapMs)
+}
+
+// steady is a race of ten laps whose game stops at 45 s. A racer's laps take 10 s, from the second at which it starts. It is sent while seen says so.
+func steady(starts map[string]int, seen func(id string, second int) bool) (frames []string) {
+	for second := range 46 {
+		var samples []string
+		for _, id := range slices.Sorted(maps.Keys(starts)) {
+			if seen(id, second) {
+				samples = append(samples, fmt.Sprintf(`{"id":%q,"dist":%v}`, id, float64(second-starts[id])/10))
+			}
+		}
+		frames = append(frames, fmt.Sprintf(`{"laps":10,"t_ms":%d,"racers":[%s]}`, second*1000, strings.Join(samples, ",")))
+	}
+	return frames
+}
+
+func TestWhoeverHadLeftALobbyBeforeItCrashedIsRetiredInTheDeclaredResult(t *testing.T) {
+	frames := steady(map[string]int{"a": 0, "b": 2, "c": 3}, func(id string, second int) bool { return id != "c" || second < 16 })
+	assert.Equal(t, "a finished 4 40000; b finished 4 42000 +2000; c retired 1", lines(play(frames).with(t, declared(4))))
+	assertDeclaredIsAsIfSent(t, frames, 2, 3, 4)
+}
+
+func TestARacerWhoseCrossingWasMissedKeepsItsPlaceInTheDeclaredResult(t *testing.T) {
+	// b is not seen from 15 s to 28 s, and so not as it completes lap 2.
+	frames := steady(map[string]int{"a": 0, "b": 2, "c": 3}, func(id string, second int) bool { return id != "b" || second < 15 || second > 28 })
+	results := play(frames).with(t, declared(2))
+	assert.Equal(t, "a finished 2 20000; b finished 2; c finished 2 23000 +3000", lines(results))
+	assert.Zero(t, results.Results[1].LapsDown)
+}
+
+func TestALapThatTheLeaderCompletedBeforeWeJoinedCannotBeDeclared(t *testing.T) {
+	late := play(steady(map[string]int{"a": 0, "b": 4}, func(string, int) bool { return true })[22:])
+	assert.ErrorContains(t, stewards.Check(declared(2), late.Summary, nil), "not known when the leader completed lap 2")
+	assert.Equal(t, "a finished 3 30000; b finished 3 34000 +4000", lines(late.with(t, declared(3))))
+}
+
+func TestALateStartWinsNoDeclaredRace(t *testing.T) {
+	// As in Assetto Corsa, the game reports each lap. It timed b's first from when b left the pits, 8 s after GO.
+	frames := []string{`{"laps":10,"gates":1,"t_ms":0,"racers":[{"id":"a"},{"id":"b"}]}`}
+	for _, lap := range [][]any{{10_000, "a", 1, 10_000}, {17_000, "b", 1, 9000}, {20_000, "a", 2, 10_000}, {26_000, "b", 2, 9000}, {30_000, "a", 3, 10_000}, {35_000, "b", 3, 9000}} {
+		frames = append(frames, fmt.Sprintf(`{"laps":10,"t_ms":%d,"racers":[{"id":%q,"gate":{"n":1,"lap":%d,"t_ms":%[1]d,"lap_ms":%[4]d}}]}`, lap...))
+	}
+	assert.Equal(t, "a finished 2 20000; b finished 2 26000 +6000", lines(play(frames).with(t, declared(2))))
+}
+
+func TestOfEqualLapsInADeclaredRaceTheEarlierIsTheFastest(t *testing.T) {
+	race := laps(`"laps":4`, map[string][]int{"a": {12, 11, 10, 9}, "b": {10, 14, 14, 14}})
+	assert.Equal(t, &state.FastestLap{ID: "b", Lap: 1, Ms: 10_000}, race.with(t, declared(3)).Race.FastestLap)
+}
+
+func TestARacerWhoIsClassifiedGoesAheadOfTheRetiredWithAsManyLaps(t *testing.T) {
+	race := laps(`"laps":4`, map[string][]int{"a": {10, 10, 10, 10, 40}, "b": {11, 11}, "c": {12, 12}})
+	assert.Equal(t, "a finished 4 40000; c finished 2; b retired 2", lines(race.with(t, correction("status", "c", state.Correction{Status: "finished"}))))
+}
+
+func TestStrikingAnotherLapLeavesTheGamesOwnBestAlone(t *testing.T) {
+	frames := steady(map[string]int{"a": 0}, func(string, int) bool { return true })
+	race := play(append(frames, `{"t_ms":45500,"racers":[{"id":"a","result":{"best_lap_ms":9990}}]}`))
+	assert.EqualValues(t, 9990, race.with(t, correction("strike", "a", state.Correction{Lap: 3})).Results[0].BestLapMs)
+	assert.EqualValues(t, 10_000, race.with(t, correction("strike", "a", state.Correction{Lap: 1})).Results[0].BestLapMs)
 }

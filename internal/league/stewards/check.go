@@ -104,7 +104,7 @@ func checkForRace(r state.Ruling, race state.Race, measured *state.Summary) erro
 	for _, e := range measured.Entrants {
 		completed = max(completed, e.Result.LapsCompleted)
 		for lap := range e.Laps.From(int64(r.Lap)) {
-			if lap.Lap == r.Lap && lap.TMs != nil {
+			if lap.Lap == r.Lap && lap.TMs != nil && lap.Pos <= 1 {
 				return nil
 			}
 			break
@@ -113,7 +113,7 @@ func checkForRace(r state.Ruling, race state.Race, measured *state.Summary) erro
 	if r.Lap > completed {
 		return fmt.Errorf("nobody has completed lap %d; the most laps that anyone has is %d", r.Lap, completed)
 	}
-	return fmt.Errorf("it is not known when the racers completed lap %d, as in an imported race or one that was joined later; use places and status instead", r.Lap)
+	return fmt.Errorf("it is not known when the leader completed lap %d, as in an imported table, an outage or a race that was joined later; declare another lap, or use places and status", r.Lap)
 }
 
 // checkCorrection refuses a status or a struck lap that would do nothing.

@@ -74,6 +74,11 @@ func readHistories(lines []*line, measured *state.Summary, clockMs *int64, all b
 			}
 			l.history = append(l.history, lap)
 		}
+		// A game's own figure for the best lap may differ a little from our time for that lap.
+		const sameLapMs = 1000
+		if ms, lap := l.bestOfHistory(); l.bestLap == 0 && ms < l.bestMs+sameLapMs {
+			l.bestLap = lap
+		}
 	}
 }
 
@@ -99,20 +104,20 @@ func isStruck(rulings []state.Ruling, lap int) bool {
 
 // loseLaps finds the best lap again, if it was among some that have just been struck out or cut from the history.
 func (l *line) loseLaps(lost ...state.Lap) {
-	// A game's own figure for the best lap may differ a little from our time for that lap.
-	const sameLapMs = 1000
 	l.lostLaps = l.lostLaps || len(lost) > 0
-	if !slices.ContainsFunc(lost, func(lap state.Lap) bool {
-		return lap.Lap == l.bestLap || (l.bestLap == 0 && lap.Ms != nil && *lap.Ms < l.bestMs+sameLapMs)
-	}) {
-		return
+	if slices.ContainsFunc(lost, func(lap state.Lap) bool { return lap.Lap == l.bestLap }) {
+		l.bestMs, l.bestLap = l.bestOfHistory()
 	}
-	l.bestMs, l.bestLap = 0, 0
+}
+
+// bestOfHistory returns the time and the number of the best lap that counts, or zeros.
+func (l *line) bestOfHistory() (ms int64, number int) {
 	for _, lap := range l.history {
-		if lap.Ms != nil && *lap.Ms > 0 && !lap.Invalid && (l.bestMs == 0 || *lap.Ms < l.bestMs) {
-			l.bestMs, l.bestLap = *lap.Ms, lap.Lap
+		if lap.Ms != nil && *lap.Ms > 0 && !lap.Invalid && (ms == 0 || *lap.Ms < ms) {
+			ms, number = *lap.Ms, lap.Lap
 		}
 	}
+	return ms, number
 }
 
 // byBestLap orders a practice or a qualifying. Of equal times, the one that was set first is ahead.
@@ -160,7 +165,7 @@ func measureAfresh(group []*line, onRoad map[*line]gaps, isRace bool, of func(*l
 			own, theirs = &l.bestMs, &ref.bestMs
 		case l.hasFinishTime() && ref.hasFinishTime() && l.laps == ref.laps:
 			own, theirs = l.finishMs, ref.finishMs
-		case l.cut:
+		case l.endedAtLine():
 			own, theirs = l.lap(l.laps).GapMs, ref.lap(l.laps).GapMs
 		}
 		if own == nil || theirs == nil || *own < *theirs {
@@ -172,7 +177,7 @@ func measureAfresh(group []*line, onRoad map[*line]gaps, isRace bool, of func(*l
 	*of(leader) = gaps{}
 	for i, l := range group[1:] {
 		lapsDown := onRoad[l].lapsDown - onRoad[leader].lapsDown
-		if isRace && leader.hasFinishTime() && (l.hasFinishTime() || l.status == frame.Retired || l.status == frame.Disqualified) {
+		if isRace && leader.endedAtLine() && (l.endedAtLine() || l.status == frame.Retired || l.status == frame.Disqualified) {
 			lapsDown = leader.laps - l.laps
 		}
 		*of(l) = gaps{gapMs: behind(l, leader), intMs: behind(l, group[i]), lapsDown: max(0, lapsDown)}

@@ -27,6 +27,8 @@ type line struct {
 	history []state.Lap
 	// cut says that a declared result ends its race, and lostLaps that some of its laps no longer count.
 	cut, lostLaps bool
+	// crossedMs is about when it took the flag of a declared result.
+	crossedMs int64
 	// takenOut says that a ruling has retired it, and reclassed that one has given it a class.
 	takenOut, reclassed bool
 	// addedMs is how much time the rulings have added.
@@ -65,6 +67,9 @@ func classOf(id state.Identity, classPos int) string {
 }
 
 func (l *line) hasFinishTime() bool { return l.status == frame.Finished && l.finishMs != nil }
+
+// endedAtLine is false for a racer that is still on the road, or was when it retired or the game stopped.
+func (l *line) endedAtLine() bool { return l.cut || l.hasFinishTime() }
 
 // lap returns one lap of the history, which is the zero value if that lap was not seen.
 func (l *line) lap(n int) state.Lap {

@@ -60,7 +60,7 @@ func setStatus(order []*line, l *line, status frame.Status, isRace bool) []*line
 		case other.status == frame.Disqualified:
 			return true
 		case l.takenOut:
-			return other.status == frame.Retired && other.laps < l.laps
+			return isRace && other.status == frame.Retired && other.laps < l.laps
 		case other.takenOut:
 			return true
 		case !isRace:
@@ -68,17 +68,17 @@ func setStatus(order []*line, l *line, status frame.Status, isRace bool) []*line
 		case l.laps == other.laps && l.hasFinishTime() && other.hasFinishTime():
 			return *l.finishMs < *other.finishMs
 		}
-		return other.laps < l.laps
+		return other.laps < l.laps || (other.laps == l.laps && other.status == frame.Retired)
 	}
 	from := slices.Index(order, l)
 	order = slices.Delete(order, from, from+1)
-	to := len(order)
+	to := from
 	if l.takenOut {
-		for to > from && beats(order[to-1]) {
+		for to = len(order); to > from && beats(order[to-1]); {
 			to--
 		}
-	} else if to = slices.IndexFunc(order[:from], beats); to < 0 {
-		to = from
+	} else if i := slices.IndexFunc(order[:from], beats); i >= 0 {
+		to = i
 	}
 	return slices.Insert(order, to, l)
 }
@@ -169,18 +169,17 @@ func moveByTime(group []*line, isRace bool) {
 }
 
 // fastestLap leaves the race's own choice alone, unless a ruling has changed what it was made from.
-func fastestLap(measured *state.FastestLap, lines []*line, isRace bool) (fastest *state.FastestLap) {
+func fastestLap(measured *state.FastestLap, lines []*line, isRace bool) *state.FastestLap {
 	if measured == nil || !slices.ContainsFunc(lines, func(l *line) bool {
 		return (l.who.ID == measured.ID && (l.status == frame.Disqualified || l.lostLaps)) || (!isRace && l.addedMs != 0)
 	}) {
 		return measured
 	}
-	for _, l := range lines {
-		if l.bestMs > 0 && l.status != frame.Disqualified && (fastest == nil || l.bestMs < fastest.Ms) {
-			fastest = &state.FastestLap{ID: l.who.ID, Lap: l.bestLap, Ms: l.bestMs}
-		}
+	best := slices.MinFunc(lines, byBestLap)
+	if best.bestMs == 0 || best.status == frame.Disqualified {
+		return nil
 	}
-	return fastest
+	return &state.FastestLap{ID: best.who.ID, Lap: best.bestLap, Ms: best.bestMs}
 }
 
 func disqualify(order []*line) []*line {
