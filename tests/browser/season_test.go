@@ -129,3 +129,15 @@ func TestTheChampionshipCanBeReadOnAPhoneWithTheViewersToken(t *testing.T) {
 	p.shows("tbody .entry", "1 Red 86", "1 Blue 25")
 	assert.Contains(t, value[string](p, `await (await fetch(one("#csv").href)).text()`), "1,Red,86")
 }
+
+func TestTheChampionshipOnAnEdgeKeepsItsDelayAndLinksToNoArchive(t *testing.T) {
+	browser, nats := begin(t), startBroker(t)
+	origin, edge := harness.Start(t, "serve", "--nats", nats), harness.Start(t, "edge", "--nats", nats)
+	p := open(browser, t, edge.URL("/season?delay=1s"), 1400, 900).excuseOutage()
+	p.mentions("#problem", "There is no season yet.")
+	storeCup(t, origin, `{"rounds":[{"sessions":[{"race":%q}]}]}`, importRound(t, origin, "Spa", "pos,name\n1,Ada\n2,Ben"))
+	p.shows("tbody .entry", "1 Ada 25", "2 Ben 18")
+	p.shows(".calendar li", "1 Spa Won by Ada Race")
+	await(p, `all("main a[href], footer a").map((link) => new URL(link.href)).map((url) => url.pathname + " " + url.searchParams.get("delay"))`,
+		[]string{"/v1/standings 1s", "/timing 1s"})
+}

@@ -110,16 +110,15 @@ func rowsWithoutHeader(data []byte) (rows []carriedRow, err error) {
 	typed := len(pasted.Columns) == 1
 	for _, r := range pasted.Rows {
 		cells := slices.DeleteFunc(slices.Clone(r.Cells), func(cell string) bool { return cell == "" })
-		hasNumber := slices.ContainsFunc(cells[1:], func(cell string) bool { return pointsCell.MatchString(tables.Unmark(cell)) })
 		if parts := typedLine.FindStringSubmatch(cells[0]); typed && parts != nil {
-			cells, hasNumber = parts[1:], true
+			cells = parts[1:]
 		}
 		for len(cells) > 2 && positionCell.MatchString(cells[0]) {
 			cells = cells[1:]
 		}
 		switch {
-		case isTotal(r), !hasNumber && len(rows) == 0, len(cells) == 1 && !strings.ContainsAny(cells[0], "0123456789"):
-			// A sum, a title or a heading.
+		case isTotal(r), len(cells) == 1 && (len(rows) == 0 || !strings.ContainsAny(cells[0], "0123456789")):
+			// A sum, a title, a heading, or a name that has no points.
 		case len(cells) != 2:
 			return nil, &tables.Error{Line: r.Line, Err: fmt.Errorf("%q is not just a name and points; %s", tables.Clip(strings.Join(cells, " ")), addHeader)}
 		default:
@@ -147,7 +146,7 @@ func readPoints(cell string) (float64, error) {
 		parts = pointsCell.FindStringSubmatch(tables.Unmark(cell))
 	}
 	if parts == nil {
-		return 0, fmt.Errorf("%q is not a number of points; write such as 93.5 or 1250", tables.Clip(cell))
+		return 0, fmt.Errorf("%q is not a number of points; write such as 93.5, or in a header the word points", tables.Clip(cell))
 	}
 	if number := parts[1]; maybeThousands.MatchString(number) {
 		return 0, fmt.Errorf("%q could be thousands or a fraction; write %s%s or %[2]s.%[3]s0", number, number[:1], number[2:])

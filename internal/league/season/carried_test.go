@@ -15,7 +15,7 @@ func TestPointsAreCarriedInHoweverTheTableIsWritten(t *testing.T) {
 		"positions and no header":         "After round 5\n1.\tAda Alder\t93.5\n2nd\tBen 2\t71\n=\tCy\t-4",
 		"semicolons and decimal commas":   "Ada Alder;93,5\nBen 2;71,0\nCy;-4,0",
 		"commas and no header":            "1,Ada Alder,\"93,5\"\n2,Ben 2,71\n3,Cy,-4",
-		"a header in another language":    "Kierowca;Punkty\nAda Alder;93,5\nBen 2;71\nCy;-4",
+		"a header in another language":    "Fahrer;Punkte\nAda Alder;93,5\nBen 2;71\nCy;-4",
 		"typed in a chat":                 "Standings\n1. Ada Alder - 93,5 pts\n2. Ben 2: 71\n3. Cy -4",
 	} {
 		t.Run(form, func(t *testing.T) {
@@ -47,7 +47,7 @@ func TestADoubtfulTableOfPointsIsRefusedWithItsCause(t *testing.T) {
 		"Ada,93,5\nBen,71":           `line 1: "Ada 93 5" is not just a name and points`,
 		"Ada\t25\t18\t43":            "put a header above the table",
 		"Ada\t25\nBen\t18\nCy 15":    `line 3: "Cy 15" is not just a name and points`,
-		"Ada\t25\nBen\tlots":         `line 2: "lots" is not a number of points`,
+		"Ada\t#REF!\nBen\t18":        `line 1: "#REF!" is not a number of points`,
 		"Ada\t25\nADA\t18":           `line 2: "ADA" is on line 1 too`,
 		"name,team\nAda,Red":         "line 1: the header needs name or team, and points",
 		"pos,name,points\n1,,25":     "line 2: these points have no name",

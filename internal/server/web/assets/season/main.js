@@ -123,10 +123,11 @@ function Page() {
   // The chart's colours are worked out once, for the theme.
   if (!look) return undefined;
   const groups = standings ? byClass(standings).filter(({ name }) => !chosen.class || name.toLowerCase() === chosen.class.toLowerCase()) : [];
+  const noSeason = chosen.season ? `There is no season “${chosen.season}”.` : "There is no season yet. Its organiser makes one on the page Seasons, beside the control room.";
   return html`
     <${Masthead} standings=${standings} logo=${look.logo} go=${go} />
     <main>
-      ${error && html`<p id="problem" class="panel empty" role="status">${status === 404 ? "No standings" : "Not up to date"}: ${error}</p>`}
+      ${error && html`<p id="problem" class="panel empty" role="status">${status === 404 ? noSeason : `Not up to date: ${error}`}</p>`}
       ${standings && html`
         <${Toolbar} standings=${standings} query=${query} address=${address} />
         ${groups.map((group) => html`<${Championship} key=${group.name} standings=${standings} ...${group} />`)}

@@ -16,7 +16,7 @@ const toneOf = (change) => (change > 0 ? "gain" : "loss");
  * @param {string} [name]
  */
 function abbreviation(name = "") {
-  const words = name.replace(/^round\s*\d+/i, "").match(/\p{L}+/gu) ?? [];
+  const words = name.replace(/^round\s*\d+/i, "").match(/[\p{L}\p{N}]+/gu) ?? [];
   return (words.length > 1 ? words.map(([first]) => first) : [...(words[0] ?? "")]).slice(0, 3).join("");
 }
 

@@ -42,12 +42,12 @@ export function useDraft(name) {
     setSaving(true);
     setEdit(sent);
     try {
-      const { fields } = sent;
-      const { status, etag, error: refusal } = await putSeason(name, toSeason(fields), sent.etag);
+      const { status, data, etag, error: refusal } = await putSeason(name, toSeason(sent.fields), sent.etag);
+      const saved = data && toFields(data);
       setError(status === STALE ? "" : (refusal ?? ""));
-      await refresh(refusal ? load : async () => ({ fields, etag }));
+      await refresh(saved ? async () => ({ fields: saved, etag }) : load);
       // What was typed while the answer was on its way is still to be saved.
-      if (!refusal) setEdit((now) => (now && now.fields !== fields ? { base: fields, etag, fields: now.fields } : undefined));
+      if (saved) setEdit((now) => (now && now.fields !== sent.fields ? { base: saved, etag, fields: now.fields } : undefined));
     } catch (mistake) {
       if (!(mistake instanceof Mistake)) throw mistake;
       setError(mistake.message);
