@@ -54,7 +54,7 @@ export function gridSheet(options) {
       const sitters = order.pole ? poleSitters(pages[page]).filter((row) => isRace(race) || timeOf(row)) : [];
       syncPoles(sitters.map((_, i) => `${className}/${i}`)).forEach((card, i) => {
         const row = sitters[i];
-        card.element.classList.toggle("poster", sitters.length === 1);
+        card.element.classList.toggle("poster", sitters.length <= 2);
         card.update(row, colours, { label: sitters.length > 1 ? `${row.class} pole` : order.pole, figure: timeOf(row) });
       });
 

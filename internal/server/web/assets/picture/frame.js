@@ -91,7 +91,7 @@ async function takePicture(graphicName, texts) {
     if (image.offsetWidth) reduce(image);
     else image.remove();
   }
-  return { png: await domToBlob(picture, { filter, timeout: PATIENCE_MS, fetch: { requestInit: { cache: "no-cache" } } }), name: fileName(subject.name) };
+  return { png: await domToBlob(picture, { filter, fetch: { requestInit: { cache: "no-cache" } } }), name: fileName(subject.name) };
 }
 
 Object.assign(window, { takePicture });

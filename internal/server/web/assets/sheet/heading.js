@@ -11,7 +11,7 @@ export function heading(options) {
   logo.set(options.logo);
   const title = part("title", el("h1", "sheet-title clip"));
   const group = part("class", el("b", "sheet-class clip"));
-  const about = part("about", el("p", "sheet-about clip"));
+  const about = part("about", el("p", "sheet-about"));
   const status = part("status", el("b", "sheet-status"));
   const page = part("page", el("span", "sheet-folio"));
   const details = el("div", "sheet-details", group, about, status, page);
