@@ -117,6 +117,7 @@ func TestRecordingStopsWhileTheArchiveStillHasRoom(t *testing.T) {
 	d := onSmallDisk(t, t.TempDir(), `head -c 3800000 /dev/zero >"$disk/full"`)
 	finishDuel(d, "tonight")
 	warned(t, d, "saved for results and rulings")
+	assert.Contains(t, d.Steer("POST", uploadSVG, blankSVG).Body, "saved for results and rulings", "an upload is refused too")
 	rule(t, d, "", "a", disqualify)
 }
 
