@@ -119,6 +119,45 @@ func TestALateRulingMovesTheStandingsUntilItIsWithdrawn(t *testing.T) {
 	}
 }
 
+func TestACrashedRaceScoresOnceItsResultIsDeclared(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	d := harness.Start(t, "serve", "--record", dir)
+	sendAll(d, duelFrames(0, 14_000, `"race_id":"crashed"`))
+	crashed := d.StateAt(14_000).Race.Key
+	steer(t, d, "PUT", "/v1/seasons/cup", seasonOf(crashed))
+	finishDuel(d, "next")
+	const route = "/v1/seasons/cup/standings"
+	assert.Equal(t, `["abandoned",[]]`, gjson.Get(d.Get(route).Body, "[rounds.0.sessions.0.state,standings]").Raw)
+	assert.Equal(t, http.StatusNotFound, d.Get("/v1/seasons/%25zz/standings").Status)
+
+	steer(t, d, "POST", "/v1/rulings?race="+crashed, `{"kind":"declare","lap":1}`)
+	assert.Equal(t, "1 a 25; 2 b 18", table(d, route))
+	served := d.Get("/v1/results?race=" + crashed).Body
+	d.Stop(os.Interrupt)
+	for _, from := range [][]string{{dir, "--race", crashed}, {recordingsIn(t, dir)[0]}} {
+		printed := output(t, append([]string{"results", "--format", "json"}, from...)...)
+		assert.JSONEq(t, gjson.Get(served, "results").Raw, gjson.Get(printed, "results").Raw, from)
+	}
+}
+
+// testdata/fourth-archive was written by the release that made version 4 of the archive, and fourth-archive.json has that release's answers.
+func TestTheFourthArchiveOpensWholeAndTakesCorrectionsAndSeasons(t *testing.T) {
+	t.Parallel()
+	dir := copied(t, "fourth-archive")
+	assert.Equal(t, "b a c", sheet(resultsOf(t, dir)), "before it is migrated")
+	d := harness.Start(t, "serve", "--record", dir)
+	for route, was := range gjson.Parse(source(t, "tests/testdata/fourth-archive.json")).Map() {
+		assert.JSONEq(t, was.Raw, d.Get(route).Body, route)
+	}
+	key := resultsOf(t, dir).Race.Key
+	steer(t, d, "PUT", "/v1/seasons/cup", seasonOf(key))
+	assert.EqualValues(t, 3, gjson.Get(steer(t, d, "POST", "/v1/rulings?race="+key, `{"kind":"declare","lap":1}`), "n").Int())
+	d.Stop(os.Kill)
+	// After one lap the others are 1 s and 2 s behind Ann Moss, who has a penalty of 4 s.
+	assert.Equal(t, "1 Bo Lind 25; 2 Cy Çelik 18; 3 Ann Moss 15", table(harness.Start(t, "serve", "--record", dir), "/v1/seasons/cup/standings"))
+}
+
 func TestCorrectionsAreInTicksAndListsAndOutlastARestart(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

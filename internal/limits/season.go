@@ -10,6 +10,9 @@ const (
 	// SeasonRounds is the most rounds in a season, and SeasonSessions the most sessions in all of them together.
 	SeasonRounds   = 100
 	SeasonSessions = 300
+	// SeasonAliases and SeasonAdjustments are the most of each in a season.
+	SeasonAliases     = 1000
+	SeasonAdjustments = 2000
 	// SeasonPoints is the most points, and the largest multiplier, that one entry of a document gives or takes.
 	SeasonPoints = 1_000_000
 	// SeasonVersions is how many of a season's latest versions are kept in memory, for delayed viewers.

@@ -122,6 +122,9 @@ func (d *Document) checkRounds() error {
 }
 
 func (d *Document) checkAliases() error {
+	if len(d.Aliases) > limits.SeasonAliases {
+		return fmt.Errorf("the season has %d aliases, over the limit of %d; remove those that it does not need", len(d.Aliases), limits.SeasonAliases)
+	}
 	all := d.aliases()
 	for _, from := range slices.Sorted(maps.Keys(d.Aliases)) {
 		to := d.Aliases[from]
@@ -142,6 +145,9 @@ func (d *Document) checkAliases() error {
 }
 
 func (d *Document) checkAdjustments() error {
+	if len(d.Adjustments) > limits.SeasonAdjustments {
+		return fmt.Errorf("the season has %d adjustments, over the limit of %d; add up those of one driver", len(d.Adjustments), limits.SeasonAdjustments)
+	}
 	for i, a := range d.Adjustments {
 		err := cmp.Or(checkText("its name", a.Driver+a.Team), checkText("its class", a.Class), checkText("its reason", a.Reason))
 		switch {

@@ -2,12 +2,14 @@ package season
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -102,6 +104,36 @@ func TestARunningSessionCountsOnlyAsItStands(t *testing.T) {
 	s := scored(t, "", Query{Live: true}, finished("Ann", "Bob"), void, nil, running)
 	assert.Equal(t, "1 Bob 16; 2 Ann 13; 3 Cy 6", sheet(s))
 	assert.Equal(t, []any{true, 4, new(10.0), new(1), new(-1), (*int)(nil)}, []any{s.Live, s.After, s.Standings[0].PointsChange, s.Standings[0].PosChange, s.Standings[1].PosChange, s.Standings[2].PosChange})
+}
+
+func TestAnAbandonedRaceScoresOnlyThoseWhoAreClassified(t *testing.T) {
+	race := finished("Ann", "Bob")
+	race.Race.Abandoned, race.Results[0].Status, race.Results[1].Status = true, "running", "running"
+	s := scored(t, "", Query{Live: true}, race)
+	assert.Equal(t, []any{"", Abandoned}, []any{sheet(s), s.Rounds[0].Sessions[0].State})
+	race.Results[0].Status = "finished"
+	assert.Equal(t, "1 Ann 10; 2 Bob 0", sheet(scored(t, "", Query{}, race)))
+}
+
+func TestADriverWhoJoinedAgainScoresOnceWhereItScoredMost(t *testing.T) {
+	race := finished("Ann", "Bob", "Bob")
+	assert.Equal(t, "1 Ann 10; 2 Bob 6", sheet(scored(t, "", Query{}, race)))
+	race.Results[1].Status = "retired"
+	assert.Equal(t, "1 Ann 10; 2 Bob 3", sheet(scored(t, "", Query{}, race)))
+}
+
+func TestFractionsThatCancelOutAreZeroAndBreakNoTie(t *testing.T) {
+	rules := `"adjustments":[{"driver":"Ann","points":0.3},{"driver":"Ann","points":-0.1},{"driver":"Ann","points":-0.2},{"driver":"Bob","points":0}],`
+	assert.Equal(t, "1 Ann 0; 1 Bob 0", sheet(scored(t, rules, Query{})))
+}
+
+func TestTooManyAliasesOrAdjustmentsAreRefused(t *testing.T) {
+	d := Document{Aliases: map[string]string{}, Adjustments: slices.Repeat([]Adjustment{{Driver: "a"}}, limits.SeasonAdjustments+1)}
+	for i := range limits.SeasonAliases + 1 {
+		d.Aliases[fmt.Sprint(i)] = fmt.Sprint(i + 1)
+	}
+	assert.ErrorContains(t, d.checkAliases(), "over the limit")
+	assert.ErrorContains(t, d.checkAdjustments(), "over the limit")
 }
 
 func TestNamesThatLookLikeOneDriverArePointedOutUnlessTheyMet(t *testing.T) {

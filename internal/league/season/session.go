@@ -65,7 +65,7 @@ func hasClasses(results *state.Results) bool {
 
 func (d *Document) isClassified(r, winner *state.Result, race *state.Race) bool {
 	switch status := frame.Status(r.Status); {
-	case status == frame.Disqualified:
+	case status == frame.Disqualified || (status == frame.Racing && race.Abandoned):
 		return false
 	case race.Kind != "race":
 		return r.BestLapMs > 0 && !wasTakenOut(r)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -14,6 +15,8 @@ const (
 	Running = "running"
 	Waiting = "waiting"
 	Void    = "void"
+	// Abandoned is a race that was given up before anyone finished. It counts once its result is declared.
+	Abandoned = "abandoned"
 	// Missing is a race that the archive does not have.
 	Missing = "missing"
 )
@@ -25,6 +28,8 @@ func StateOf(results *state.Results) string {
 		return Missing
 	case results.Race.Void:
 		return Void
+	case results.Race.Abandoned && !slices.ContainsFunc(results.Results, func(r state.Result) bool { return frame.Status(r.Status) == frame.Finished }):
+		return Abandoned
 	case results.Race.Phase == state.PhaseFinished:
 		return Counted
 	case results.Race.Unordered || results.Race.Phase == state.PhaseWaiting || results.Race.Phase == state.PhaseCountdown || *cmp.Or(results.Race.TMs, new(int64)) < 0:

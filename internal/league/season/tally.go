@@ -62,17 +62,28 @@ func (t *tally) name(given string) name {
 }
 
 // eachScorer visits whoever scores in a session, in the order of its results. A driver
-// who is in them twice, as after joining again under another id, counts only the first time.
+// who is in them twice, as after joining again under another id, counts only where it scored most.
 func (t *tally) eachScorer(c counted, visit func(state.Identity, award)) {
 	carsAreShared := slices.ContainsFunc(c.awards, func(a award) bool { return len(crewOf(a.Result)) > 1 })
-	seen := map[string]bool{}
+	type scorer struct {
+		who   state.Identity
+		award award
+	}
+	all, indexOf := make([]scorer, 0, len(c.awards)), make(map[string]int, len(c.awards))
 	for _, a := range c.awards {
 		for _, who := range scorers(a.Result, t.ofTeams, carsAreShared) {
-			if key := t.name(who.Name).key; key != "" && (t.ofTeams || !seen[key]) {
-				seen[key] = true
-				visit(who, a)
+			key := t.name(who.Name).key
+			switch i, seen := indexOf[key]; {
+			case key == "":
+			case t.ofTeams || !seen:
+				indexOf[key], all = len(all), append(all, scorer{who, a})
+			case a.points > all[i].award.points:
+				all[i] = scorer{who, a}
 			}
 		}
+	}
+	for _, s := range all {
+		visit(s.who, s.award)
 	}
 }
 

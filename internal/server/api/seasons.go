@@ -30,7 +30,7 @@ type listedSeason struct {
 func seasonName(r *http.Request) string {
 	// chi leaves a path escaped if it was written in any but the usual way.
 	name, _ := url.PathUnescape(chi.URLParam(r, "name"))
-	return name
+	return cmp.Or(name, chi.URLParam(r, "name"))
 }
 
 func (a *API) seasons(w http.ResponseWriter, r *http.Request) {
