@@ -23,7 +23,7 @@ import (
 const (
 	// demoSeasonName also names the feed of the sessions that are made up for it.
 	demoSeasonName = "racefeedd-demo"
-	// demoRounds is the most rounds that the demo's season has. The oldest then make way.
+	// demoRounds is how many rounds the demo's season grows to. The oldest then makes way.
 	demoRounds = 8
 	// The earlier rounds are short races, sampled seldom, so that they take a moment to simulate.
 	earlierLaps, earlierStep = 2, 2 * time.Second
@@ -70,7 +70,11 @@ func (s *demoSeason) join(race *state.Summary) {
 		return
 	}
 	doc := *stored.Document
-	doc.Rounds = append(slices.Clone(doc.Rounds[max(0, len(doc.Rounds)+1-demoRounds):]), season.Round{Sessions: []season.Session{
+	// Only one round makes way, so that any adjustment which the operator has made still has its round.
+	if len(doc.Rounds) >= demoRounds {
+		doc.Rounds = doc.Rounds[1:]
+	}
+	doc.Rounds = append(slices.Clone(doc.Rounds), season.Round{Sessions: []season.Session{
 		{Race: s.keep(s.qualifying(race), race.Started), Points: "pole"}, {Race: race.Race.Key},
 	}})
 	// It is only refused if the user has a season of this name, which stays.
