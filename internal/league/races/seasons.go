@@ -136,8 +136,7 @@ func (v *view) beforeReplay(key string) (*Race, error) {
 	if err != nil || playing == nil || !stored.Started.Before(playing.Started) {
 		return nil, errNoKey(key)
 	}
-	s, err := v.cfg.Rulings.Load(stored, archive.Laps)
-	return &Race{s, v.rulingsOf(key), &v.desk}, err
+	return v.loadFrom(v.cfg.Rulings, stored, 0)
 }
 
 // withPoints gives each racer the points that it scores, if the race counts for one of some seasons.

@@ -116,11 +116,16 @@ func (v *view) load(stored archive.Listed, parts archive.Parts) (*Race, error) {
 	if v.unknown(&stored) {
 		return nil, errTooEarly
 	}
+	return v.loadFrom(v.cfg.Archive, stored, parts)
+}
+
+// loadFrom reads some parts of a race, and any that its rulings need.
+func (v *view) loadFrom(from *archive.Archive, stored archive.Listed, parts archive.Parts) (*Race, error) {
 	rulings := v.rulingsOf(stored.Key)
 	if stewards.NeedLaps(stewards.Standing(rulings)) {
 		parts |= archive.Laps
 	}
-	s, err := v.cfg.Archive.Load(stored, parts)
+	s, err := from.Load(stored, parts)
 	if err != nil {
 		return nil, err
 	}
