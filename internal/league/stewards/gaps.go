@@ -81,3 +81,33 @@ func measure(before, after []*line, isRace bool, of func(*line) *gaps) {
 		}
 	}
 }
+
+// measureAfresh works out the gaps of a group whose members or whose times have changed.
+func measureAfresh(group []*line, onRoad map[*line]gaps, isRace bool, of func(*line) *gaps) {
+	behind := func(l, ref *line) *int64 {
+		own, theirs := onRoad[l].gapMs, onRoad[ref].gapMs
+		switch {
+		case l.status == frame.Disqualified || (isRace && l.status == frame.Retired) || (!isRace && (l.bestMs == 0 || ref.bestMs == 0)):
+			return nil
+		case !isRace:
+			own, theirs = &l.bestMs, &ref.bestMs
+		case l.hasFinishTime() && ref.hasFinishTime() && l.laps == ref.laps:
+			own, theirs = l.finishMs, ref.finishMs
+		case l.endedAtLine():
+			own, theirs = l.lap(l.laps).GapMs, ref.lap(l.laps).GapMs
+		}
+		if own == nil || theirs == nil || *own < *theirs {
+			return nil
+		}
+		return new(*own - *theirs)
+	}
+	leader := group[0]
+	*of(leader) = gaps{}
+	for i, l := range group[1:] {
+		lapsDown := onRoad[l].lapsDown - onRoad[leader].lapsDown
+		if isRace && leader.endedAtLine() && (l.endedAtLine() || l.status == frame.Retired || l.status == frame.Disqualified) {
+			lapsDown = leader.laps - l.laps
+		}
+		*of(l) = gaps{gapMs: behind(l, leader), intMs: behind(l, group[i]), lapsDown: max(0, lapsDown)}
+	}
+}
