@@ -47,7 +47,7 @@ function Room({ state, access: { open, daemon } }) {
   return html`
     <main id="room" class="room" hidden=${!open}>
       <div class="column">${showColumn}</div>
-      <div class="column">${state && html`<${RunningOrder} state=${state} /><${Season} state=${state} />`}${daemon?.roster && html`<${Roster} ...${daemon.roster} />`}</div>
+      <div class="column">${state && html`<${Season} state=${state} /><${RunningOrder} state=${state} />`}${daemon?.roster && html`<${Roster} ...${daemon.roster} />`}</div>
       <${LiveDesk} state=${state} replay=${daemon?.replay} />
     </main>`;
 }

@@ -17,7 +17,7 @@ import { changeGraphic, changeShow } from "./api.js";
 
 /** The graphics that can be saved as a picture. */
 const PICTURED = ["results", "grid", "standings"];
-const LOOK_TAB = { name: "look", title: "League look", about: "For every graphic, in the program and on its own page. Files come from the folder of --overlays." };
+const LOOK_TAB = { name: "look", title: "League look", about: "For every graphic, in the program and on its own page. Pick or upload a logo and a font." };
 
 /**
  * An option that is sent as soon as it is changed. It follows the changes of other operators, except while it is being typed in.
