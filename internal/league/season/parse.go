@@ -36,13 +36,15 @@ func Parse(text []byte) (*Document, error) {
 	decoder.DisallowUnknownFields()
 	var d Document
 	err := decoder.Decode(&d)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+	switch wrong, isWrongType := errors.AsType[*json.UnmarshalTypeError](err); {
+	case isWrongType:
 		err = fmt.Errorf("%s cannot be %s", cmp.Or(wrong.Field, "the document"), wrong.Value)
-	} else if !utf8.Valid(text) {
+	case !utf8.Valid(text):
 		err = errors.New("the document is not UTF-8")
-	} else if err == nil && !json.Valid(text) {
+	case err != nil:
+	case !json.Valid(text):
 		err = errors.New("there is more after the object")
-	} else if err == nil && d.Rounds == nil {
+	case d.Rounds == nil:
 		err = errors.New("the document has no rounds")
 	}
 	if err != nil {
