@@ -115,7 +115,8 @@ func TestTheDocsNameEveryFieldFlagLimitCauseAndMetric(t *testing.T) {
 	for pages, names := range map[string][]string{
 		"frames":           found(t, `case "(\w+)":`, source(t, "internal/game/native/decode.go", "internal/game/native/racer.go", "internal/game/native/past.go")),
 		"state-websocket":  found(t, `json:"(\w+)`, source(t, "internal/state/message.go", "internal/state/event.go", "internal/state/ruling.go")),
-		"commands hosting": found(t, `(?m)^ {6}(--[\w-]+)`, help),
+		"install hosting":  found(t, `(?m)^ {6}(--[\w-]+)`, help),
+		"seasons":          found(t, `json:"(\w+)`, source(t, "internal/league/season/document.go")),
 		"performance":      userLimits(t),
 		"http performance": found(t, `Cause = "(\w+)"`, source(t, "internal/frame/datagram.go")),
 		"http":             found(t, `(?:prefix \+ |s\.\w+\()"(\w+)"`, source(t, "internal/server/metrics/metrics.go")),
