@@ -88,7 +88,7 @@ function Review() {
     <p id="error" class="not-kept" role="alert" hidden=${!player.error}>${player.error}</p>
     <div class="review" data-status=${status}>
       <${Controls} player=${player} endMs=${record?.race.t_ms} onAgain=${() => choose(choice)} onGo=${(/** @type {number} */ from) => choose({ ...choice, from })} />
-      <section class="panel map-panel" aria-label="Map">
+      <section class="panel map-panel" aria-label="Map" ref=${measureRoom}>
         <${MountedGraphic} name="map" options=${{}} loadOutline=${loadOutline} state=${state} marked=${marked} />
       </section>
       <section class="panel timing-panel scrolls" aria-label="Timing">
@@ -106,6 +106,15 @@ function reveal(element) {
   if (!element || !list) return;
   const [own, around] = [element.getBoundingClientRect(), list.getBoundingClientRect()];
   if (own.top < around.top || own.bottom > around.bottom) list.scrollTop += own.top - around.top - around.height / 2;
+}
+
+/** @param {HTMLElement | null} panel Tells the style sheet how large the map may be. */
+function measureRoom(panel) {
+  if (!panel) return;
+  new ResizeObserver(() => {
+    panel.style.setProperty("--room-width", `${panel.clientWidth}px`);
+    panel.style.setProperty("--room-height", `${panel.clientHeight}px`);
+  }).observe(panel);
 }
 
 const NoRace = () => html`<p class="panel lock">Choose a race to review in the <a href=${address("races")}>list of races</a>.</p>`;
