@@ -151,8 +151,11 @@ func TestTheFourthArchiveOpensWholeAndTakesCorrectionsAndSeasons(t *testing.T) {
 		assert.JSONEq(t, was.Raw, d.Get(route).Body, route)
 	}
 	key := resultsOf(t, dir).Race.Key
+	made := steer(t, d, "POST", "/v1/rulings?race="+key, `{"id":"a","kind":"disqualify"}`)
+	assert.JSONEq(t, `{"id":"b","lap":1,"ms":11000}`, gjson.Get(d.Get("/v1/races?feed=*").Body, "races.0.fastest_lap").Raw)
+	steer(t, d, "DELETE", "/v1/rulings/"+gjson.Get(made, "n").Raw, "")
 	steer(t, d, "PUT", "/v1/seasons/cup", seasonOf(key))
-	assert.EqualValues(t, 3, gjson.Get(steer(t, d, "POST", "/v1/rulings?race="+key, `{"kind":"declare","lap":1}`), "n").Int())
+	assert.EqualValues(t, 4, gjson.Get(steer(t, d, "POST", "/v1/rulings?race="+key, `{"kind":"declare","lap":1}`), "n").Int())
 	d.Stop(os.Kill)
 	// After one lap the others are 1 s and 2 s behind Ann Moss, who has a penalty of 4 s.
 	assert.Equal(t, "1 Bo Lind 25; 2 Cy Çelik 18; 3 Ann Moss 15", table(harness.Start(t, "serve", "--record", dir), "/v1/seasons/cup/standings"))

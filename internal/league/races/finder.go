@@ -49,6 +49,7 @@ type Finder struct {
 	desk   stewards.Desk
 	recent recent
 	past   pastLaps
+	laps   lapCache
 }
 
 // NewFinder returns a finder that has seen no ticks yet.

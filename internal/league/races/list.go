@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/racefeedd/racefeedd/internal/league/archive"
+	"github.com/racefeedd/racefeedd/internal/league/stewards"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
@@ -93,15 +94,25 @@ func (v *view) archiveQuery(q ListQuery, feed string) archive.Query {
 
 // listed describes a race as its results do, since a ruling can change its name, its length and who has the fastest lap.
 func (v *view) listed(stored archive.Listed) state.ListedRace {
-	if len(v.rulingsOf(stored.Key)) == 0 {
+	standing := stewards.Standing(v.rulingsOf(stored.Key))
+	if len(standing) == 0 {
 		return stored.ListedRace
 	}
-	race, err := &Race{Summary: v.presents[stored.Feed], Rulings: v.rulingsOf(stored.Key)}, error(nil)
-	if race.Summary == nil || race.Race.Key != stored.Key {
-		race, err = v.load(stored, archive.LapTimes)
+	if present := v.presents[stored.Feed]; present != nil && present.Race.Key == stored.Key {
+		stored.Race = stewards.Results(present, standing).Race
+		return stored.ListedRace
 	}
-	if err == nil {
-		stored.Race = race.Results().Race
+	// Lap times are slow to read, and are only needed to number a fastest lap that has changed hands.
+	for _, parts := range []archive.Parts{0, archive.LapTimes} {
+		race, err := v.load(stored, parts)
+		if err != nil {
+			break
+		}
+		ruled := race.Results().Race
+		if fastest := ruled.FastestLap; parts != 0 || fastest == nil || fastest.Lap > 0 {
+			stored.Race = ruled
+			break
+		}
 	}
 	return stored.ListedRace
 }

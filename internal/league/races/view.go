@@ -122,10 +122,16 @@ func (v *view) load(stored archive.Listed, parts archive.Parts) (*Race, error) {
 // loadFrom reads some parts of a race, and any that its rulings need.
 func (v *view) loadFrom(from *archive.Archive, stored archive.Listed, parts archive.Parts) (*Race, error) {
 	rulings := v.rulingsOf(stored.Key)
-	if stewards.NeedLaps(stewards.Standing(rulings)) {
-		parts |= archive.Laps
+	var s *state.Summary
+	var err error
+	switch {
+	case !stewards.NeedLaps(stewards.Standing(rulings)):
+		s, err = from.Load(stored, parts)
+	case parts&archive.Events != 0:
+		s, err = from.Load(stored, parts|archive.Laps)
+	default:
+		s, err = v.laps.load(from, stored)
 	}
-	s, err := from.Load(stored, parts)
 	if err != nil {
 		return nil, err
 	}
