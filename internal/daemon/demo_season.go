@@ -47,11 +47,16 @@ func (s *demoSeason) run(ctx context.Context) {
 	defer s.archive.DropSimulated()
 	ticker := time.NewTicker(state.Tick)
 	defer ticker.Stop()
+	var seen state.Race
 	for joined := ""; ctx.Err() == nil; {
 		present, err := s.races.Find(ctx, races.Query{Feed: s.feed}, 0)
-		if err == nil && present.Race.Key != joined && len(present.Entrants) > 0 && strings.HasPrefix(present.Race.ID, sim.DemoID) {
-			joined = present.Race.Key
-			s.join(present.Summary)
+		if err == nil && present.Race.Key != joined && strings.HasPrefix(present.Race.ID, sim.DemoID) {
+			// A frame comes in several datagrams, so the field is only whole once the clock has moved on.
+			if seen.Key == present.Race.Key && *seen.TMs != *present.Race.TMs {
+				joined = present.Race.Key
+				s.join(present.Summary)
+			}
+			seen = present.Race
 		}
 		select {
 		case <-ticker.C:
