@@ -31,7 +31,7 @@ func (t *tableRow) read(isRace bool) {
 	if t.table.Has("finish_ms", "best_lap_ms") {
 		t.readOwn()
 	}
-	if !t.is(frame.Finished) || !isRace {
+	if t.isOut() || !isRace {
 		t.FinishMs = nil
 	}
 	if t.is(frame.Disqualified) || (isRace && t.is(frame.Retired)) {
@@ -45,22 +45,25 @@ func (t *tableRow) readPlace() {
 	t.place, numbered = numberIn(placeText, t.cell("pos"))
 	status := frame.Finished
 	for _, column := range []string{"time", "gap", "status", "pos"} {
-		if said := statusOf(t.cell(column)); said != "" && said != frame.Finished && status != frame.Disqualified {
+		if said := statusOf(t.cell(column)); statusWeight[said] > statusWeight[status] {
 			status = said
 		}
 	}
 	t.Status = string(status)
-	isOut, said := status == frame.Retired || status == frame.Disqualified, t.cell("status")
+	said := t.cell("status")
 	lapsDown, isLapped := numberIn(lapsDownText, said)
 	switch {
-	case !numbered && (!isOut || (t.cell("pos") != "" && statusOf(t.cell("pos")) == "")):
+	case !numbered && (!t.isOut() || (t.cell("pos") != "" && statusOf(t.cell("pos")) == "")):
 		t.refuse("pos", errors.New("write a place such as 3, or DNF, DNS or DSQ"))
 	case isLapped:
 		t.LapsDown = lapsDown
-	case said != "" && statusOf(said) == "" && !isOut:
+	case said != "" && statusOf(said) == "" && !t.isOut():
 		t.refuse("status", errors.New("write finished, DNF, DNS or DSQ"))
 	}
 }
+
+// isOut is false for the status running, which many series print for a car that took the flag.
+func (t *tableRow) isOut() bool { return t.is(frame.Retired) || t.is(frame.Disqualified) }
 
 func isNoTime(cell string) bool {
 	return strings.Trim(cell, "-–—:., ") == "" || strings.EqualFold(cell, "no time")
@@ -75,7 +78,7 @@ func (t *tableRow) readTime(column string, isRace bool) {
 	case isNoTime(cell) || statusOf(cell) != "":
 	case isLapped:
 		t.LapsDown = lapsDown
-	case isRace && !t.is(frame.Finished):
+	case isRace && t.isOut():
 		// This is often the reason, such as "Engine".
 	case column == "gap" && t.place == 1:
 		// This is often "Leader".

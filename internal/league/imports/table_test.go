@@ -105,6 +105,11 @@ func TestARacerKeepsThePlaceThatTheTableGivesIt(t *testing.T) {
 	assert.Contains(t, warnings, "no row has place 2")
 }
 
+func TestACarThatWasRunningAtTheFlagKeepsItsTime(t *testing.T) {
+	got, _ := read(t, "pos,name,laps,time,status\n1,Ann,20,30:00.5,Running\n2,Bob,20,+5.2,Running\n3,Cy,4,DNF,Running", Details{})
+	assert.Equal(t, []string{"Ann finished 20 1800500 - 0 0", "Bob finished 20 - 5200 0 0", "Cy retired 4 - - 16 0"}, lines(got))
+}
+
 func TestOutsideARaceATimeIsABestLap(t *testing.T) {
 	got, _ := read(t, "pos,name,time\n1,Ann,1:28.617\n2,Bob,1:29\n3,Cy,no time", Details{Kind: frame.Qualifying})
 	assert.Equal(t, []string{"Ann finished 0 - - 0 88617", "Bob finished 0 - 383 0 89000", "Cy finished 0 - - 0 0"}, lines(got))

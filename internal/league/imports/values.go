@@ -30,6 +30,9 @@ var statuses = func() map[string]frame.Status {
 	return all
 }()
 
+// statusWeight says which status counts when the cells of a row disagree.
+var statusWeight = map[frame.Status]int{frame.Racing: 1, frame.Retired: 2, frame.Disqualified: 3}
+
 // statusOf is empty for a cell that names no status.
 func statusOf(cell string) frame.Status {
 	return statuses[strings.ReplaceAll(race.Spelling(cell), ".", "")]
