@@ -110,6 +110,12 @@ func TestACarThatWasRunningAtTheFlagKeepsItsTime(t *testing.T) {
 	assert.Equal(t, []string{"Ann finished 20 1800500 - 0 0", "Bob finished 20 - 5200 0 0", "Cy retired 4 - - 16 0"}, lines(got))
 }
 
+func TestPointsAndLapNumbersAreNotTakenForTimes(t *testing.T) {
+	got, warnings := read(t, "Pos,Driver,Fastest Lap,Fastest Lap Time,Total\n1,Ann,44,1:28.617,26\n2,Bob,12,1:29.000,12.5", Details{})
+	assert.Equal(t, []string{"Ann finished 0 - - 0 88617", "Bob finished 0 - - 0 89000"}, lines(got))
+	assert.Equal(t, "these columns are not used: Fastest Lap, Total", warnings)
+}
+
 func TestOutsideARaceATimeIsABestLap(t *testing.T) {
 	got, _ := read(t, "pos,name,time\n1,Ann,1:28.617\n2,Bob,1:29\n3,Cy,no time", Details{Kind: frame.Qualifying})
 	assert.Equal(t, []string{"Ann finished 0 - - 0 88617", "Bob finished 0 - 383 0 89000", "Cy finished 0 - - 0 0"}, lines(got))

@@ -45,6 +45,8 @@ var (
 	lapsDownText = regexp.MustCompile(`^(?i)[+-]? ?([0-9]{1,4}) ?(?:l|laps?|lap\(s\))$`)
 	// clockText matches 1:28:37.123, 1:28.617, 1'28.617, 1m 28.617s and 55,404.
 	clockText = regexp.MustCompile(`^(?i)(?:(?:([0-9]{1,3})[:h] ?)?([0-9]{1,4})[:m'’] ?)?([0-9]{1,7})(?:[.,"]([0-9]{1,9}))? ?(?:s|secs?)?$`)
+	// timeMarks finds minutes or hundredths, which tell a time from points or from a lap's number.
+	timeMarks = regexp.MustCompile(`[0-9](?:[:m'’] ?[0-9]|[.,"][0-9]{2})`)
 	// oneMarkText matches 1:28:617 and 1.28.617, whose last three digits can only be thousandths.
 	oneMarkText = regexp.MustCompile(`^((?:[0-9]+:)?[0-9]+)[:.]([0-9]{2})[:.]([0-9]{3})$`)
 )
