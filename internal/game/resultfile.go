@@ -18,6 +18,7 @@ type ResultLine struct {
 	state.Identity
 	LapsCompleted   int
 	TotalMs, BestMs int64
+	Disqualified    bool
 	// Laps are in the order driven. Each has a Driver if the car was shared.
 	Laps []state.Lap
 }

@@ -25,6 +25,8 @@ type resultFile struct {
 	Result []struct {
 		fileSeat
 		BestLap, TotalTime int64
+		// Disqualified is added by Assetto Corsa Server Manager, which many leagues run their server with.
+		Disqualified bool
 	}
 	Laps []struct {
 		fileSeat
@@ -64,7 +66,7 @@ func ReadResults(data []byte) (*game.ResultFile, error) {
 		lineOf[r.fileSeat] = cmp.Or(lineOf[r.fileSeat], len(file.Lines)+1)
 		file.Lines = append(file.Lines, game.ResultLine{
 			Identity: state.Identity{ID: strconv.Itoa(r.CarID), Name: r.DriverName, Team: teams[fileSeat{DriverName: r.DriverName, CarID: r.CarID}]},
-			TotalMs:  game.FileTime(r.TotalTime), BestMs: game.FileTime(r.BestLap),
+			TotalMs:  game.FileTime(r.TotalTime), BestMs: game.FileTime(r.BestLap), Disqualified: r.Disqualified,
 		})
 	}
 	for _, lap := range f.Laps {

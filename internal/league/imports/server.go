@@ -76,9 +76,12 @@ func rowOfLine(line game.ResultLine, isRace bool) (*row, error) {
 	if slices.ContainsFunc(line.Laps, func(l state.Lap) bool { return len(l.Splits) > 0 && l.Splits[len(l.Splits)-1].Sector > limits.Gates }) {
 		return nil, fmt.Errorf("a lap of %s is over the limit of %d sectors; import the file as the server wrote it", r.Name, limits.Gates)
 	}
-	if isRace && line.TotalMs > 0 && line.LapsCompleted > 0 {
+	switch {
+	case line.Disqualified:
+		r.Status = string(frame.Disqualified)
+	case isRace && line.TotalMs > 0 && line.LapsCompleted > 0:
 		r.FinishMs = &line.TotalMs
-	} else if isRace {
+	case isRace:
 		r.Status = string(frame.Retired)
 	}
 	for i := range r.laps {

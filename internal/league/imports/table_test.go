@@ -116,6 +116,14 @@ func TestPointsAndLapNumbersAreNotTakenForTimes(t *testing.T) {
 	assert.Equal(t, "these columns are not used: Fastest Lap, Total", warnings)
 }
 
+func TestADriverWhomTheServersFileDisqualifiesDoesNotFinish(t *testing.T) {
+	got, _ := read(t, `{"Type":"RACE",
+		"Result":[{"DriverName":"Ann","TotalTime":91000,"BestLap":91000},{"DriverName":"Bob","CarId":1,"TotalTime":90000,"BestLap":90000,"Disqualified":true}],
+		"Laps":[{"DriverName":"Bob","CarId":1,"LapTime":90000},{"DriverName":"Ann","LapTime":91000}]}`, Details{})
+	assert.Equal(t, []string{"Ann finished 1 91000 - 0 91000", "Bob disqualified 1 - - 0 90000"}, lines(got))
+	assert.Equal(t, "0", got.Race.FastestLap.ID)
+}
+
 func TestOutsideARaceATimeIsABestLap(t *testing.T) {
 	got, _ := read(t, "pos,name,time\n1,Ann,1:28.617\n2,Bob,1:29\n3,Cy,no time", Details{Kind: frame.Qualifying})
 	assert.Equal(t, []string{"Ann finished 0 - - 0 88617", "Bob finished 0 - 383 0 89000", "Cy finished 0 - - 0 0"}, lines(got))
