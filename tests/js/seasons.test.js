@@ -37,6 +37,8 @@ test("only a race scores by the race's table", () => {
   const sessions = [{ kind: "qualifying" }, { kind: "practice" }, { name: "Sprint Race" }, { name: "Feature" }];
   assert.deepEqual(sessions.map((race) => tableFor(race, ["race"])), ["no points", "no points", "race", "race"]);
   assert.deepEqual(sessions.map((race) => tableFor(race, ["race", "sprint", "pole"])), ["pole", "no points", "sprint", "race"]);
+  assert.equal(tableFor({ kind: "time_attack" }, ["race", "pole"]), "no points");
+  assert.equal(tableFor({ kind: "time_attack" }, ["race", "Time attack"]), "Time attack");
 });
 
 test("a session joins the latest round at the same track, and otherwise the one after", () => {

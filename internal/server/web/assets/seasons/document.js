@@ -54,7 +54,7 @@ export function nameFor(title, taken) {
 }
 
 /**
- * The table that a session most likely scores by. Qualifying and practice score nothing unless a table is named for them.
+ * The table that a session most likely scores by. One that is not a race scores nothing unless a table is named for its kind.
  * @param {Pick<Race, "kind" | "name">} race
  * @param {string[]} tables
  */
@@ -62,6 +62,7 @@ export function tableFor({ kind = "race", name = "" }, tables) {
   const matching = (/** @type {RegExp} */ pattern) => tables.find((table) => pattern.test(table));
   if (kind === "qualifying") return matching(/quali|pole/i) ?? NO_POINTS;
   if (kind === "practice") return matching(/practice/i) ?? NO_POINTS;
+  if (kind === "time_attack") return matching(/time.?attack/i) ?? NO_POINTS;
   return tables.find((table) => table !== "race" && name.toLowerCase().includes(table.toLowerCase())) ?? "race";
 }
 
