@@ -9,7 +9,7 @@ import { pointsText } from "../lib/words.js";
  * @typedef {object} Session
  * @property {string} race Its key.
  * @property {string} points The name of its points table.
- * @property {"counted" | "running" | "waiting" | "void" | "missing"} state
+ * @property {"counted" | "running" | "waiting" | "void" | "abandoned" | "missing"} state
  * @property {string} [name]
  * @property {Race["kind"]} [kind]
  * @property {string} [track]
@@ -50,7 +50,7 @@ import { pointsText } from "../lib/words.js";
 /** @typedef {Entry & {colour: string}} ColouredEntry */
 
 /** What to say of a session that is not simply counted. */
-export const STATES = { counted: "", running: "running", waiting: "not started", void: "void", missing: "no result" };
+export const STATES = { counted: "", running: "running", waiting: "not started", void: "void", abandoned: "abandoned, not declared", missing: "no result" };
 
 /** @param {number} points */
 export const signed = (points) => (points < 0 ? "−" : "+") + pointsText(Math.abs(points));
