@@ -5,6 +5,13 @@ import { championships, gainText, stage } from "../../internal/server/web/assets
 
 const round = (...states) => ({ sessions: states.map((state) => ({ state })) });
 
+test("a round that has had only its qualifying is not over, unless that scores as its race", () => {
+  const stageWith = (...sessions) => stage({ after: 1, rounds: [{ sessions: sessions.map(([kind, points]) => ({ kind, points, state: "counted" })) }] });
+  assert.equal(stageWith(["practice", "no points"], ["qualifying", "pole"]), "During round 1");
+  assert.equal(stageWith(["qualifying", "pole"], ["race", "race"]), "After round 1");
+  assert.equal(stageWith(["qualifying", "race"]), "After round 1");
+});
+
 test("a round is over only when none of its sessions is still to come", () => {
   assert.equal(stage({ after: 0, rounds: [round("waiting")] }), "Before round 1");
   assert.equal(stage({ after: 1, rounds: [round("counted", "waiting")] }), "During round 1");

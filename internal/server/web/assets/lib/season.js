@@ -1,6 +1,7 @@
 // A season's standings, as a graphic follows them.
 
 /** @import { Race } from "../../racefeed.js" */
+/** @import { Round } from "../season/standings.js" */
 /** @import { Query } from "./daemon.js" */
 
 import { getDelayed, getJSON } from "./daemon.js";
@@ -31,7 +32,7 @@ const STALE_MS = 15_000;
  * @property {string[]} [classes]
  * @property {number} after The last round that has a session which counts.
  * @property {boolean} [live] Whether a session that is still running is counted.
- * @property {{name?: string, sessions?: {name?: string, kind?: Race["kind"], state: string}[]}[]} rounds
+ * @property {Round[]} rounds
  * @property {Standing[]} standings
  * @property {Record<string, number>} [scored] The points of each racer in the race that was asked about.
  */

@@ -3,7 +3,9 @@
 /** @import { ListedSeason, Standings } from "./standings.js" */
 
 import { delayedAddress, getDelayed } from "../lib/daemon.js";
+import { dotted } from "../lib/words.js";
 import { applyPageLook, urlOptions, withLook } from "../overlay/look.js";
+import { stage } from "../standings/table.js";
 import { Select, withValue } from "../ui/form.js";
 import { usePoll } from "../ui/hooks.js";
 import { Panel } from "../ui/layout.js";
@@ -50,10 +52,9 @@ function useStandings(query) {
 }
 
 /** @param {Standings} standings */
-function stage({ after, live, rounds }) {
-  if (!after) return "Before the first round";
-  const name = rounds[after - 1].name;
-  return `${live ? "During" : "After"} round ${after} of ${rounds.length}${name ? ` · ${name}` : ""}`;
+function stageInFull(standings) {
+  const { after, rounds } = standings;
+  return after ? dotted(`${stage(standings)} of ${rounds.length}`, rounds[after - 1].name) : "Before the first round";
 }
 
 /** @param {{standings?: Standings, logo?: string, go: Address[1]}} props */
@@ -64,7 +65,7 @@ function Masthead({ standings, logo, go }) {
   return html`
     <header class="masthead">
       <${Picture} class="league" file=${logo} />
-      <div><h1>${title}</h1><p id="stage">${standings && stage(standings)}</p></div>
+      <div><h1>${title}</h1><p id="stage">${standings && stageInFull(standings)}</p></div>
       ${standings?.live && html`<span id="live" class="pill" role="status">As it stands</span>`}
       ${seasons.length > 1 && html`
         <${Select} id="season" aria-label="Season" choices=${seasons.map(({ name, title: own }) => [name, own || name])} value=${standings?.season}

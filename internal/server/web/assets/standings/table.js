@@ -3,6 +3,7 @@
 /** @import { Identity } from "../../racefeed.js" */
 /** @import { StyledText } from "../lib/dom.js" */
 /** @import { Standing, Table } from "../lib/season.js" */
+/** @import { Session } from "../season/standings.js" */
 
 import { pointsText } from "../lib/words.js";
 
@@ -30,14 +31,18 @@ export function championships(table, only) {
 /** @param {Table} table */
 export const titleOf = ({ of }) => (of === "teams" ? "Teams’ championship" : "Drivers’ championship");
 
+/** @param {Session} session Whether it leads up to a round's race, and does not take its place. */
+const isPreliminary = ({ kind, points }) => (kind === "practice" || kind === "qualifying") && points !== "race";
+
 /**
  * How far the season has got. It is never called final, since a league may add its rounds as it goes.
- * @param {Table} table
+ * @param {Pick<Table, "after" | "live" | "rounds">} table
  */
 export function stage({ after, live, rounds }) {
   if (!after) return "Before round 1";
   const { sessions = [] } = rounds[after - 1];
-  const isOver = !live && !sessions.some(({ state }) => state === "waiting" || state === "running");
+  // A race can join its round only once it has loaded, so a round that has had nothing but qualifying is still to be decided.
+  const isOver = !live && !sessions.every(isPreliminary) && !sessions.some(({ state }) => state === "waiting" || state === "running");
   return isOver ? `After round ${after}` : `During round ${after}`;
 }
 
