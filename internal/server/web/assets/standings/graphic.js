@@ -35,6 +35,8 @@ export function mount(root, options, host) {
   const turnPage = pageTurner();
   const firstClass = host.auto ? automaticTurns++ : 0;
   let showing = false;
+  /** @type {{table?: import("../lib/season.js").Table, turn?: number}} */
+  let drawn = {};
 
   return {
     close: standings.stop,
@@ -55,7 +57,10 @@ export function mount(root, options, host) {
         if (!host.program) identifyParts(root);
       }
       setData(root, "place", view === sheet && "centre");
-      view.update(table, pages, turnPage(restart, () => 1000 * options.cycle));
+      const turn = turnPage(restart, () => 1000 * options.cycle);
+      // Most ticks bring neither a new table nor a new page.
+      if (restart || table !== drawn.table || turn !== drawn.turn) view.update(table, pages, turn);
+      drawn = { table, turn };
       return true;
     },
   };
