@@ -18,11 +18,12 @@ const REFRESH_MS = 1000;
  * @param {import("./draft.js").Draft} props.draft It says which race the desk is on.
  * @param {Identity[]} props.racers That race's. There are none while they are loading.
  * @param {State} [props.state]
+ * @param {number} [props.clockMs] The race's clock, on a page that has no state.
  * @param {boolean} [props.replay]
  * @param {() => void} props.onChange Is called once a ruling has been made or withdrawn.
  * @param {Children} [props.children] They go above the form's fields.
  */
-export function Desk({ draft, racers, state, replay, onChange, children }) {
+export function Desk({ draft, racers, state, clockMs, replay, onChange, children }) {
   const { race } = draft;
   const [error, setError] = useState("");
   const names = new Map(racers.map(({ id, number, name }) => [id, number ? `#${number} ${name}` : name]));
@@ -55,7 +56,7 @@ export function Desk({ draft, racers, state, replay, onChange, children }) {
         <h3>Rulings</h3>
         <${Rulings} rulings=${rulings} names=${names} onWithdraw=${withdraw} />
         <h3>Incidents</h3>
-        <${Incidents} key=${race} race=${race} state=${state} names=${names} replay=${replay} onRule=${beginRuling} />
+        <${Incidents} key=${race} race=${race} state=${state} clockMs=${clockMs} names=${names} replay=${replay} onRule=${beginRuling} />
       </div>
     <//>`;
 }

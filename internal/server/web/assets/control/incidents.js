@@ -17,13 +17,14 @@ const REFRESH_MS = 1000;
 const keyOf = (event) => JSON.stringify([event.t_ms, event.type, event.id, event.with]);
 
 /**
- * A race's incidents, newest first. The list can be long, so it is loaded again only when a state shows that it has changed.
- * @type {(race: string, state?: State, replay?: boolean) => RaceEvent[] | undefined}
+ * A race's incidents, newest first. The list can be long, so it is loaded again only when a state shows that it has changed,
+ * or on a page without states when the race's clock has moved.
+ * @type {(race: string, state?: State, clockMs?: number, replay?: boolean) => RaceEvent[] | undefined}
  */
-function useIncidents(race, state, replay) {
+function useIncidents(race, state, clockMs, replay) {
   const lastChange = useRef(0);
   for (const { n, type } of state?.events ?? []) if (type === "rewind" || TYPES.includes(type)) lastChange.current = n;
-  const version = `${state?.epoch}/${lastChange.current}`;
+  const version = `${state?.epoch}/${lastChange.current}/${clockMs}`;
   /** @type {import("../lib/poller.js").Load<{version: string, events: RaceEvent[]}>} */
   async function load(before) {
     if (!race || before?.version === version) return undefined;
@@ -36,9 +37,9 @@ function useIncidents(race, state, replay) {
   return usePoll(load, REFRESH_MS, [race])[0]?.events;
 }
 
-/** @param {{race: string, state?: State, names: Map<string, string>, replay?: boolean, onRule: (id: string) => void}} props */
-export function Incidents({ race, state, names, replay, onRule }) {
-  const events = useIncidents(race, state, replay);
+/** @param {{race: string, state?: State, clockMs?: number, names: Map<string, string>, replay?: boolean, onRule: (id: string) => void}} props */
+export function Incidents({ race, state, clockMs, names, replay, onRule }) {
+  const events = useIncidents(race, state, clockMs, replay);
   const [listed, setListed] = useState(PAGE);
   // The list's elements outlast many renders, and must call the newest function.
   const rule = useRef(onRule);

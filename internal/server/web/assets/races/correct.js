@@ -42,6 +42,6 @@ export function Correct({ raceKey, onAir, replay }) {
       <${Panel} title="Classification" aside=${html`<b id="race-mark" data-tone=${mark?.tone}>${mark?.text}</b>`}>
         <${Classification} race=${race} results=${results} picked=${draft.fields.racer} onPick=${draft.pickRacer} />
       <//>
-      <${Desk} draft=${draft} racers=${results} replay=${replay} onChange=${onChange} />
+      <${Desk} draft=${draft} racers=${results} clockMs=${race.t_ms} replay=${replay} onChange=${onChange} />
     </div>`;
 }
