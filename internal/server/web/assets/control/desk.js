@@ -5,6 +5,7 @@
 
 import { delayedAddress } from "../lib/daemon.js";
 import { call } from "../lib/key.js";
+import { namesOf } from "../review/incident.js";
 import { usePoll } from "../ui/hooks.js";
 import { Panel } from "../ui/layout.js";
 import { html, useState } from "../ui/preact.js";
@@ -26,7 +27,7 @@ const REFRESH_MS = 1000;
 export function Desk({ draft, racers, state, clockMs, replay, onChange, children }) {
   const { race } = draft;
   const [error, setError] = useState("");
-  const names = new Map(racers.map(({ id, number, name }) => [id, number ? `#${number} ${name}` : name]));
+  const names = namesOf(racers);
   /** @type {() => Promise<Ruling[] | undefined>} */
   const loadRulings = async () => (race ? (await call("GET", "v1/rulings", { race })).data?.rulings : undefined);
   const [rulings = [], refreshRulings] = usePoll(loadRulings, REFRESH_MS, [race]);

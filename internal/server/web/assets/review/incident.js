@@ -1,6 +1,6 @@
 // An incident, as the stewards' lists show it.
 
-/** @import { RaceEvent } from "../../racefeed.js" */
+/** @import { Identity, RaceEvent } from "../../racefeed.js" */
 
 import { formatClock } from "../../racefeed.js";
 import { penaltyText } from "../lib/rulings.js";
@@ -13,6 +13,9 @@ export const TYPES = ["collision", "spin", "warning", "penalty"];
 export const RUN_UP_MS = 5000;
 
 const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
+
+/** @param {Identity[]} racers Gives what stewards call each, such as "#7 Ada Lindqvist", by its id. */
+export const namesOf = (racers) => new Map(racers.map(({ id, number, name }) => [id, number ? `#${number} ${name}` : name]));
 
 /** @type {(event: RaceEvent, names: Map<string, string>) => string} */
 function describe({ type, id, with: other, ms, reason }, names) {

@@ -1,17 +1,18 @@
 // The page on which a steward watches a recorded race's incidents.
 
-/** @import { Race, RaceEvent, Row } from "../../racefeed.js" */
+/** @import { Race, RaceEvent } from "../../racefeed.js" */
 
 import { address } from "../lib/daemon.js";
 import { call } from "../lib/key.js";
-import { kindName } from "../lib/session.js";
+import { dotted } from "../lib/words.js";
+import { raceDate, raceTitle } from "../races/words.js";
 import { usePoll } from "../ui/hooks.js";
 import { Panel } from "../ui/layout.js";
 import { renderPage } from "../ui/operator.js";
 import { html, useLayoutEffect, useMemo, useState } from "../ui/preact.js";
 import { Controls } from "./controls.js";
 import { MountedGraphic } from "./graphic.js";
-import { IncidentWords, RUN_UP_MS, TYPES } from "./incident.js";
+import { IncidentWords, namesOf, RUN_UP_MS, TYPES } from "./incident.js";
 import { usePlayer } from "./player.js";
 
 /** How often the incidents are loaded again, while the race goes on and after it. */
@@ -34,8 +35,7 @@ async function loadRecord() {
   const [results, events] = await Promise.all([call("GET", "v1/results", { race: key }), call("GET", "v1/events", { race: key, type: TYPES.join() })]);
   if (!results.data || !events.data) return undefined;
   const incidents = /** @type {RaceEvent[]} */ (events.data.events).sort((a, b) => a.t_ms - b.t_ms);
-  const racers = /** @type {Row[]} */ (results.data.results);
-  return { race: results.data.race, names: new Map(racers.map(({ id, number, name }) => [id, number ? `#${number} ${name}` : name])), incidents };
+  return { race: results.data.race, names: namesOf(results.data.results), incidents };
 }
 
 /** @type {{answer: Awaited<ReturnType<typeof call>>, until: number} | undefined} */
@@ -47,12 +47,6 @@ async function loadOutline() {
     outline = { answer, until: answer.data?.whole ? Infinity : performance.now() + OUTLINE_MS };
   }
   return outline.answer;
-}
-
-/** @param {Race} race */
-function titleOf(race) {
-  const { track, name, started_at } = race;
-  return [track, name ?? kindName(race), started_at && new Date(started_at).toLocaleDateString(undefined, { dateStyle: "medium" })].filter(Boolean).join(" · ");
 }
 
 function Review() {
@@ -84,7 +78,7 @@ function Review() {
     </li>`), [record, incident]);
 
   return html`
-    <h2 id="race" class="clip">${record && titleOf(record.race)}</h2>
+    <h2 id="race" class="clip">${record && dotted(raceTitle(record.race), raceDate(record.race))}</h2>
     <p id="error" class="not-kept" role="alert" hidden=${!player.error}>${player.error}</p>
     <div class="review" data-status=${status}>
       <${Controls} player=${player} endMs=${record?.race.t_ms} onAgain=${() => choose(choice)} onGo=${(/** @type {number} */ from) => choose({ ...choice, from })} />
