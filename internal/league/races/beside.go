@@ -20,7 +20,7 @@ type Beside struct {
 	log  *zap.Logger
 	// keepRoster lets the roster name the racers, in place of the names that are stored.
 	keepRoster bool
-	past       pastLaps
+	laps       lapCache
 }
 
 // OpenBeside opens the archive beside a recording's first file, without changing it. It
@@ -68,5 +68,5 @@ func (b *Beside) hasSameEntrants(stored archive.Listed, s *state.Summary) bool {
 // Tick returns one of the recording's ticks with its rulings.
 func (b *Beside) Tick(m *state.Message) *state.Message {
 	rulings := b.Rulings(m.Race.Key)
-	return stewards.PastTick(m, b.past.of(b.Archive, m.Race.Key, rulings), rulings, time.Time{})
+	return stewards.PastTick(m, b.laps.forTick(b.Archive, m.Race.Key, rulings), rulings, time.Time{})
 }

@@ -48,7 +48,6 @@ type Finder struct {
 	cfg    Config
 	desk   stewards.Desk
 	recent recent
-	past   pastLaps
 	laps   lapCache
 }
 

@@ -5,12 +5,13 @@ import (
 	"sync"
 
 	"github.com/racefeedd/racefeedd/internal/league/archive"
+	"github.com/racefeedd/racefeedd/internal/league/stewards"
 	"github.com/racefeedd/racefeedd/internal/limits"
 	"github.com/racefeedd/racefeedd/internal/state"
 )
 
 // lapCache keeps the laps of stored races that are declared or have a lap struck out. Lists and standings
-// need them at each request, and those of an endurance race are slow to read. The zero value is ready.
+// need them at each request, a review at each tick, and those of an endurance race are slow to read. The zero value is ready.
 type lapCache struct {
 	mu    sync.Mutex
 	races map[string]cachedRace
@@ -42,4 +43,22 @@ func (c *lapCache) load(from *archive.Archive, stored archive.Listed) (*state.Su
 	}
 	c.races[stored.Key] = cachedRace{outline, whole}
 	return whole, nil
+}
+
+// forTick returns the laps that the rulings of a past tick need, as they were last read. It is nil if they need none, or if those cannot be read.
+func (c *lapCache) forTick(from *archive.Archive, key string, rulings []archive.Ruling) *state.Summary {
+	if !stewards.NeedLaps(stewards.Standing(rulings)) {
+		return nil
+	}
+	c.mu.Lock()
+	whole := c.races[key].whole
+	c.mu.Unlock()
+	if whole != nil {
+		return whole
+	}
+	// The archive reports its own problems.
+	if stored, err := from.ByKey(key); err == nil {
+		whole, _ = c.load(from, stored)
+	}
+	return whole
 }

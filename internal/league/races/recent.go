@@ -29,7 +29,7 @@ func (f *Finder) Tick(m *state.Message, race *state.Summary, at time.Time) *stat
 func (f *Finder) PastTick(m *state.Message, at time.Time) *state.Message {
 	rulings, race := stewards.AsOf(f.cfg.Rulings.Rulings(m.Race.Key), at, f.cfg.Now()), f.recent.byKey(m.Race.Key)
 	if race == nil {
-		race = f.past.of(f.cfg.Rulings, m.Race.Key, rulings)
+		race = f.laps.forTick(f.cfg.Rulings, m.Race.Key, rulings)
 	}
 	return stewards.PastTick(m, race, rulings, at)
 }
