@@ -15,6 +15,7 @@ import (
 
 	"github.com/racefeedd/racefeedd/internal/frame"
 	"github.com/racefeedd/racefeedd/internal/race/feed"
+	"github.com/racefeedd/racefeedd/internal/recording/folder"
 )
 
 const (
@@ -113,6 +114,10 @@ func (w *scratchWriter) write(items []*Item) error {
 	b := block{first: w.last.end, end: w.last.end + int64(len(entries)), at: w.last.at + w.last.size, size: int64(len(w.packed))}
 	if b.at+b.size > w.limit {
 		return fmt.Errorf("it has reached the limit of %d bytes", w.limit)
+	}
+	// The data folder may be on the same disk.
+	if err := folder.CheckRoom(os.TempDir()); err != nil {
+		return err
 	}
 	if _, err := w.file.Write(w.packed); err != nil {
 		return err
