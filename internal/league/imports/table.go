@@ -92,6 +92,13 @@ func (r *reading) readTable(data []byte) error {
 	if t.Warning != "" {
 		r.warn("%s", t.Warning)
 	}
+	var notes []string
+	for _, row := range t.Notes {
+		notes = append(notes, fmt.Sprintf("%.40q", row.Cells[0]))
+	}
+	if len(notes) > 0 {
+		r.warn("these lines fill only the first column, and are not taken for racers: %s", some(notes))
+	}
 	if len(t.Ignored) > 0 {
 		r.warn("these columns are not used: %s", some(t.Ignored))
 	}

@@ -205,3 +205,9 @@ func FuzzRead(f *testing.F) {
 		require.NoError(t, err)
 	})
 }
+
+func TestANameWithNothingBesideItIsNotDroppedInSilence(t *testing.T) {
+	results, warnings := read(t, "name,pos\nAnn,1\nCy,\n", Details{})
+	assert.Len(t, results.Results, 1)
+	assert.Contains(t, warnings, `not taken for racers: "Cy"`)
+}

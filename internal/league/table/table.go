@@ -66,6 +66,8 @@ type Table struct {
 	Header Row
 	// Rows leaves out blank rows, comments, headings, footers and repeats of the header.
 	Rows []Row
+	// Notes has the headings and footers: the rows that fill only the first column.
+	Notes []Row
 	// Ignored has the headers of the columns that are not used.
 	Ignored []string
 	// Warning names the first line that was read as Windows-1252, which may be the wrong encoding.
@@ -123,6 +125,8 @@ func (f *Format) Read(data []byte) (*Table, error) {
 		}
 		if !row.isNote() && !t.isHeader(row) {
 			t.Rows = append(t.Rows, row)
+		} else if row.isNote() && !row.isComment() {
+			t.Notes = append(t.Notes, row)
 		}
 	}
 	return t, nil
