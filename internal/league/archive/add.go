@@ -60,10 +60,10 @@ func (a *Archive) freeStart(feed string, wanted time.Time) (time.Time, error) {
 	}
 }
 
-// Added reports whether a race came from Add. Only such a race is over without ever having had a clock.
+// Added reports whether a race came from Add. Only such a race is over from its start, and has never had a clock.
 func (l *Listed) Added() bool { return l.row.added() }
 
-func (r *row) added() bool { return r.finished() && r.race.TMs == nil }
+func (r *row) added() bool { return r.finished() && r.race.TMs == nil && r.received == r.started }
 
 // notAdded is the opposite of added, in SQL.
-const notAdded = "(race ->> 'phase' IS NOT 'finished' OR race ->> 't_ms' IS NOT NULL)"
+const notAdded = "(received_us != started_us OR race ->> 'phase' IS NOT 'finished' OR race ->> 't_ms' IS NOT NULL)"
