@@ -20,7 +20,7 @@ var member = regexp.MustCompile(`(?m)^  (\w+\??): (.*);$`)
 
 // kindOf reduces a Go type to what TypeScript would call it.
 func kindOf(t reflect.Type) string {
-	if t == reflect.TypeFor[time.Time]() {
+	if t == reflect.TypeFor[time.Time]() || t == reflect.TypeFor[state.Instant]() {
 		return "string"
 	}
 	if t == reflect.TypeFor[state.Extra]() {

@@ -226,11 +226,22 @@ export interface Row extends Identity, Detail {
   investigation?: boolean;
 }
 
-export interface Ruling {
+export interface Ruling extends Correction {
   n: number;
   /** The racer. It is empty for `declare`, `void` and `rename`, which are about the whole race. */
   id: string;
   kind: "time" | "places" | "disqualify" | "note" | "identify" | "status" | "strike" | "declare" | "void" | "rename";
+  /** Added to the finish time. Negative gives time back. */
+  ms?: number;
+  /** Places lost. Negative gives places back. */
+  places?: number;
+  /** This note ends an investigation. Any other note opens one. */
+  closes?: boolean;
+  reason?: string;
+}
+
+/** What a ruling puts in place of what was measured. */
+export interface Correction {
   /** What `identify` says of the racer. `name` is also the race's new name, in `rename`. */
   name?: string;
   team?: string;
@@ -240,13 +251,6 @@ export interface Ruling {
   status?: "finished" | "retired";
   /** The lap that is struck out, or at which the result is declared. */
   lap?: number;
-  /** Added to the finish time. Negative gives time back. */
-  ms?: number;
-  /** Places lost. Negative gives places back. */
-  places?: number;
-  /** This note ends an investigation. Any other note opens one. */
-  closes?: boolean;
-  reason?: string;
 }
 
 /** What the `full` view adds to a row. */
@@ -354,7 +358,7 @@ export interface RaceEvent {
   from_ms?: number;
   /** The number of the ruling that was made or withdrawn. */
   ruling?: number;
-  kind?: Ruling["kind"];
+  kind?: "time" | "places" | "disqualify" | "note" | "status" | "strike" | "declare" | "void";
   places?: number;
   closes?: boolean;
   withdrawn?: boolean;
