@@ -71,7 +71,7 @@ func TestAPreviewAndARefusedImportStoreNothing(t *testing.T) {
 	d := harness.Start(t, "serve", "--record", dir)
 	assert.Regexp(t, `^200 .*"name":"Bob".*"gap_ms":1500`, statusAndBody(d.Steer("POST", "/v1/races?preview=true", importedHeat)))
 	assert.Regexp(t, `^400 .*line 5`, statusAndBody(d.Steer("POST", "/v1/races", importedHeat+"2,Di,20,")))
-	for _, query := range []string{"preveiw=true", "preview=maybe", "kind=sprint", "started_at=yesterday"} {
+	for _, query := range []string{"dry_run=true", "preview=maybe", "kind=sprint", "started_at=yesterday"} {
 		assert.Equal(t, http.StatusBadRequest, d.Steer("POST", "/v1/races?"+query, importedHeat).Status, query)
 	}
 	assert.Equal(t, http.StatusUnauthorized, d.Do("POST", "/v1/races", importedHeat).Status)

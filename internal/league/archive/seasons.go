@@ -84,8 +84,8 @@ func (a *Archive) newestSeason(name string) Season {
 
 // keepSeason puts a version in memory. The caller holds mu.
 func (a *Archive) keepSeason(s Season) {
-	versions := append(a.seasons[s.Name], s)
-	if len(versions) > limits.SeasonVersions {
+	versions := a.seasons[s.Name]
+	if len(versions) >= limits.SeasonVersions {
 		// Without the second oldest, a delayed viewer sees the oldest for longer, and nothing early.
 		drop := 1
 		if s.Changed.Sub(versions[1].Changed) > time.Hour {
@@ -93,7 +93,7 @@ func (a *Archive) keepSeason(s Season) {
 		}
 		versions = slices.Delete(versions, drop, drop+1)
 	}
-	a.seasons[s.Name] = versions
+	a.seasons[s.Name] = append(versions, s)
 }
 
 func putSeason(tx *transaction, s Season) {
