@@ -265,7 +265,7 @@ func TestResultsOfTheRaceInThePictureComeFromThePicture(t *testing.T) {
 	p := open(browser, t, g.URL("/overlay/results?run=1"), 1920, 1080)
 	p.outcomes("Alder LEADER", "Birch +1.5", "Cedar +4.2")
 	// The archive is ahead of a delayed picture. Here it claims to know the winner already.
-	p.run(`window.asked = 0; window.fetch = async () => (asked++, new Response(JSON.stringify(
+	p.run(`window.asked = 0; const real = fetch; window.fetch = async (url, init) => !String(url).includes("v1/results") ? real(url, init) : (asked++, new Response(JSON.stringify(
 		{race: {run: 1, phase: "finished"}, results: [{pos: 1, id: "c", name: "Cedar", status: "finished", laps_completed: 10}]})))`)
 	await(p, "asked >= 2", true)
 	p.outcomes("Alder LEADER", "Birch +1.5", "Cedar +4.2")

@@ -1,7 +1,7 @@
 // A season's standings, as a graphic follows them.
 
 /** @import { Race } from "../../racefeed.js" */
-/** @import { Round } from "../season/standings.js" */
+/** @import { Standings } from "../season/standings.js" */
 /** @import { Query } from "./daemon.js" */
 
 import { getDelayed, getJSON } from "./daemon.js";
@@ -12,32 +12,7 @@ const AWAIT_SEASON_MS = 3000;
 /** A table of a running session that is older than this is no longer how things stand. */
 const STALE_MS = 15_000;
 
-/**
- * @typedef {object} Standing A driver's or a team's line.
- * @property {number} pos
- * @property {string} name
- * @property {number} points
- * @property {string} [class]
- * @property {string} [logo]
- * @property {number} [wins]
- * @property {number} [points_change]
- * @property {number} [pos_change] Positive is a gain.
- */
-
-/**
- * @typedef {object} Table The answer of /v1/standings.
- * @property {string} season
- * @property {string} [title]
- * @property {"drivers" | "teams"} of
- * @property {string[]} [classes]
- * @property {number} after The last round that has a session which counts.
- * @property {boolean} [live] Whether a session that is still running is counted.
- * @property {Round[]} rounds
- * @property {Standing[]} standings
- * @property {Record<string, number>} [scored] The points of each racer in the race that was asked about.
- */
-
-/** @typedef {{table?: Table, at: number}} Answer It has no table if there is no such season. */
+/** @typedef {{table?: Standings, at: number}} Answer It has no table if there is no such season. */
 
 /** @param {Race} race */
 export const isUnderWay = ({ phase }) => phase === "running" || phase === "paused" || phase === "chequered";
@@ -61,7 +36,7 @@ export function followStandings(suits) {
   const answers = follower(load, (answer) => (answer && !answer.table ? AWAIT_SEASON_MS : ASK_AGAIN_MS));
   return {
     stop: answers.stop,
-    /** @type {(subject: string | undefined, query: Query) => Table | undefined} */
+    /** @type {(subject: string | undefined, query: Query) => Standings | undefined} */
     read(subject, query) {
       const { table, at = 0 } = answers.read(subject, query) ?? {};
       return table?.live && performance.now() - at > STALE_MS ? undefined : table;

@@ -39,10 +39,11 @@ import { pointsText } from "../lib/words.js";
  * @property {string} [title]
  * @property {"drivers" | "teams"} of
  * @property {string[]} [classes]
- * @property {number} after
- * @property {boolean} [live]
+ * @property {number} after The last round that has a session which counts.
+ * @property {boolean} [live] Whether a session that is still running is counted.
  * @property {Round[]} rounds
  * @property {Entry[]} standings
+ * @property {Record<string, number>} [scored] The points of each racer in the race that was asked about.
  * @property {string[][]} [alike]
  */
 

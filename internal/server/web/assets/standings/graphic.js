@@ -35,7 +35,7 @@ export function mount(root, options, host) {
   const turnPage = pageTurner();
   const firstClass = host.auto ? automaticTurns++ : 0;
   let showing = false;
-  /** @type {{table?: import("../lib/season.js").Table, turn?: number}} */
+  /** @type {{table?: import("../season/standings.js").Standings, turn?: number}} */
   let drawn = {};
 
   return {

@@ -1,6 +1,6 @@
 // A page of the standings: the full sheet with its leader, or the side panel.
 
-/** @import { Table } from "../lib/season.js" */
+/** @import { Standings } from "../season/standings.js" */
 /** @import { Options } from "../overlay/options.js" */
 /** @import { Contender } from "./table.js" */
 
@@ -15,7 +15,7 @@ import { contenders, stage, titleOf } from "./table.js";
 
 const LIVE = "As it stands";
 
-/** @typedef {{element: HTMLElement, update: (table: Table, pages: import("../sheet/pages.js").Page<Contender>[], turn: number) => void}} View */
+/** @typedef {{element: HTMLElement, update: (table: Standings, pages: import("../sheet/pages.js").Page<Contender>[], turn: number) => void}} View */
 
 /**
  * @param {Options} options

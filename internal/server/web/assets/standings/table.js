@@ -2,23 +2,23 @@
 
 /** @import { Identity } from "../../racefeed.js" */
 /** @import { StyledText } from "../lib/dom.js" */
-/** @import { Standing, Table } from "../lib/season.js" */
+/** @import { Entry, Standings } from "../season/standings.js" */
 /** @import { Session } from "../season/standings.js" */
 
 import { pointsText } from "../lib/words.js";
 
-/** @typedef {Standing & Identity} Contender */
+/** @typedef {Entry & Identity} Contender */
 
 /**
  * Every line, with what a racer needs to be given its colour.
- * @param {Table} table
+ * @param {Standings} table
  * @returns {Contender[]}
  */
 export const contenders = ({ standings, classes }) => standings.map((row) => ({ ...row, id: `${row.class ?? ""}/${row.name}`, class_pos: classes && row.pos }));
 
 /**
  * Each class's championship, or only that of the class that is wanted.
- * @param {Table} table
+ * @param {Standings} table
  * @param {string} [only]
  * @returns {{className?: string, field: Contender[]}[]}
  */
@@ -28,7 +28,7 @@ export function championships(table, only) {
   return [...new Set(rows.map((row) => row.class))].map((className) => ({ className, field: rows.filter((row) => row.class === className) }));
 }
 
-/** @param {Table} table */
+/** @param {Standings} table */
 export const titleOf = ({ of }) => (of === "teams" ? "Teams’ championship" : "Drivers’ championship");
 
 /** @param {Session} session Whether it leads up to a round's race, and does not take its place. */
@@ -36,7 +36,7 @@ const isPreliminary = ({ kind, points }) => (kind === "practice" || kind === "qu
 
 /**
  * How far the season has got. It is never called final, since a league may add its rounds as it goes.
- * @param {Pick<Table, "after" | "live" | "rounds">} table
+ * @param {Pick<Standings, "after" | "live" | "rounds">} table
  */
 export function stage({ after, live, rounds }) {
   if (!after) return "Before round 1";
@@ -46,12 +46,12 @@ export function stage({ after, live, rounds }) {
   return isOver ? `After round ${after}` : `During round ${after}`;
 }
 
-/** @param {Standing} row */
+/** @param {Entry} row */
 export const gainText = ({ points_change = 0 }) => (points_change ? `${points_change > 0 ? "+" : ""}${pointsText(points_change)}` : "");
 
 /**
  * The places gained or lost. The style sheet adds the arrow.
- * @param {Standing} row
+ * @param {Entry} row
  * @returns {StyledText}
  */
 export const movement = ({ pos_change = 0 }) => (pos_change ? { text: Math.abs(pos_change), tone: pos_change > 0 ? "gain" : "loss" } : {});
