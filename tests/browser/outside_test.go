@@ -66,7 +66,7 @@ func TestAFolderAddsAGraphicToPagesThatAreAlreadyOpen(t *testing.T) {
 
 	overlays.add("boost", plainManifest, plainScript)
 	room.hasSwitch("boost", false)
-	room.do(chromedp.KeyEvent("9"))
+	room.do(chromedp.KeyEvent("0"))
 	program.shows(".boost", "BOOST Ada Alder")
 	await(program, `one("[data-graphic=boost]").dataset.place`, "bottom-left")
 	g.switchProgram("boost/on?label=NITRO&place=right")

@@ -15,8 +15,8 @@ function resultsOf({ isChosen, race }) {
   return race ? dotted(`Run ${race.run}`, race.track) : "Earlier race";
 }
 
-/** The keys 1 to 9 each have a graphic. */
-const KEYS = 9;
+/** Each of these has a graphic, in the order of the switches. */
+const KEYS = "1234567890";
 
 /**
  * @typedef {object} Props
@@ -39,14 +39,14 @@ export function Switches({ show, chosen, graphics, missing = [] }) {
   const present = graphics.filter(({ name }) => show.graphics[name]);
   // It says on or off, and not toggle, so that two operators who press at once do not undo each other.
   const flip = (/** @type {string} */ name) => () => changeGraphic(name, { on: !show.graphics[name].on });
-  useShortcuts(Object.fromEntries(present.slice(0, KEYS).map(({ name }, i) => [i + 1, flip(name)])));
+  useShortcuts(Object.fromEntries(present.slice(0, KEYS.length).map(({ name }, i) => [KEYS[i], flip(name)])));
   const tiles = present.map(({ name, title }, i) => {
     const { on, auto, standby } = show.graphics[name];
     const status = dotted(on ? "On" : standby ? "Flags and rulings" : "Off", name === "results" && resultsOf(chosen));
     return html`
       <div key=${name} class="tile" data-graphic=${name}>
         <button class="switch" aria-pressed=${on} onClick=${flip(name)}>
-          <b class="clip" title=${title}>${title}</b><small>${status}</small>${i < KEYS && html`<kbd>${i + 1}</kbd>`}
+          <b class="clip" title=${title}>${title}</b><small>${status}</small>${KEYS[i] && html`<kbd>${KEYS[i]}</kbd>`}
         </button>
         <button class="hand-back" disabled=${auto || !show.auto} onClick=${() => changeGraphic(name, { on: null })}>
           ${auto ? "Automatic" : show.auto ? "Hand back" : "Manual"}
