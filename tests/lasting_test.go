@@ -316,7 +316,7 @@ func TestARecordingShowsTheKeyNamesAndRulingsOfTheArchiveBesideIt(t *testing.T) 
 // testdata/third-archive was written by the release that made version 3 of the archive, and third-archive.json has that release's answers.
 func TestAFolderWithTheThirdArchiveOpensWhole(t *testing.T) {
 	t.Parallel()
-	keys := regexp.MustCompile(`"(key|race)":"\w+",`)
+	addedSince := regexp.MustCompile(`"(key|race)":"\w+",|"standby":true,|"standings":{"on":false,"auto":true,"place":"right","options":{}},`)
 	for _, recorded := range []bool{true, false} {
 		dir := copied(t, "third-archive")
 		for _, file := range recordingsIn(t, dir) {
@@ -330,8 +330,7 @@ func TestAFolderWithTheThirdArchiveOpensWhole(t *testing.T) {
 			for route, was := range gjson.Parse(source(t, "tests/testdata/third-archive.json")).Map() {
 				// With its recording, the last race may still be recent enough to be the present one, and to be on air.
 				if route != "/v1/show" || !recorded {
-					now := strings.Replace(string(answered[json.RawMessage](t, d, route)), `"standby":true,`, "", 1)
-					assert.JSONEq(t, was.Raw, keys.ReplaceAllString(now, ""), route)
+					assert.JSONEq(t, was.Raw, addedSince.ReplaceAllString(string(answered[json.RawMessage](t, d, route)), ""), route)
 				}
 			}
 			harness.Await(d, "/v1/state?show=true", func(m withShow) bool { return gjson.GetBytes(m.Show.Results, "results.0.id").Str == "b" })

@@ -3,6 +3,7 @@ package browser
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,6 +57,8 @@ func TestEverySwitchReachesADelayedPageAnEdgeAndASecondControlRoom(t *testing.T)
 	}
 	g, edge := newGame(t, cars, "--nats", nats), harness.Start(t, "edge", "--nats", nats)
 	g.runTo(40_000)
+	// The standings show nothing without a season.
+	require.Equal(t, http.StatusCreated, g.Steer("PUT", "/v1/seasons/cup", `{"adjustments":[{"driver":"Ada Alder","points":25}],"rounds":[]}`).Status)
 	programs := []*page{open(browser, t, g.URL("/overlay/program?delay=2s"), 960, 540), open(browser, t, edge.URL("/overlay/program"), 960, 540)}
 	room, second := openControl(open(browser, t, g.KeyLink("/control"), 1400, 900)), openControl(open(browser, t, g.KeyLink("/control"), 820, 1100))
 	room.click("#preview-switch")
