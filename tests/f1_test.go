@@ -230,8 +230,12 @@ func TestSpaQualifyingThenRaceGiveTheGamesGapsAndSplitsLive(t *testing.T) {
 	figures := gameFiguresOf(t, spaRace)
 	for _, racer := range harness.JSON[state.Laps](d, "/v1/laps").Racers {
 		for i, lap := range figures.Cars[whole(t, racer.ID)].Laps {
-			want := []state.LapSplit{{Sector: 1, Ms: lap.S1Ms}, {Sector: 2, Ms: lap.S2Ms}, {Sector: 3, Ms: lap.S3Ms}}
-			assert.Equal(t, want, racer.Laps[i].Splits, "car %s, lap %d", racer.ID, i+1)
+			splits := map[int]int64{}
+			for _, split := range racer.Laps[i].Splits {
+				splits[split.Sector] = split.Ms
+				assert.True(t, racer.Laps[i].Invalid || !split.Invalid, "a valid lap has an invalid sector")
+			}
+			assert.Equal(t, map[int]int64{1: lap.S1Ms, 2: lap.S2Ms, 3: lap.S3Ms}, splits, "car %s, lap %d", racer.ID, i+1)
 		}
 	}
 	ingest := harness.JSON[state.Ingest](d, "/v1/ingest")
