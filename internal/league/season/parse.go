@@ -1,9 +1,7 @@
 package season
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/racefeedd/racefeedd/internal/limits"
+	"github.com/racefeedd/racefeedd/internal/state"
 )
 
 const example = `{"title":"2026","rounds":[{"name":"Spa","sessions":[{"race":"KEY"}]}]}`
@@ -30,21 +29,9 @@ func CheckName(name string) error {
 
 // Parse reads a document, and refuses one that has any mistake.
 func Parse(text []byte) (*Document, error) {
-	// Notepad and PowerShell begin a file with a byte-order mark.
-	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
 	var d Document
-	err := decoder.Decode(&d)
-	switch wrong, isWrongType := errors.AsType[*json.UnmarshalTypeError](err); {
-	case isWrongType:
-		err = fmt.Errorf("%s cannot be %s", cmp.Or(wrong.Field, "the document"), wrong.Value)
-	case !utf8.Valid(text):
-		err = errors.New("the document is not UTF-8")
-	case err != nil:
-	case !json.Valid(text):
-		err = errors.New("there is more after the object")
-	case d.Rounds == nil:
+	err := state.DecodeStrictly(text, &d)
+	if err == nil && d.Rounds == nil {
 		err = errors.New("the document has no rounds")
 	}
 	if err != nil {

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"strings"
@@ -44,9 +42,7 @@ func (a *API) saveDrivers(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	var edited roster.Sheet
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&edited); err != nil || edited.Rows == nil {
+	if state.DecodeStrictly(body, &edited) != nil || edited.Rows == nil {
 		fail(w, http.StatusBadRequest, `the body must have the rows as GET /v1/drivers gives them, such as {"rows":[{"cells":{"number":"7","name":"Ada"}}]}`)
 		return
 	}

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"net/http"
 
@@ -43,10 +41,8 @@ func (a *API) addGame(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	var settings ingest.Settings
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields()
 	// The decoder's own error may quote part of the password.
-	if decoder.Decode(&settings) != nil || !json.Valid(body) {
+	if state.DecodeStrictly(body, &settings) != nil {
 		fail(w, http.StatusBadRequest, `send one JSON object with only these fields: "game", "host" and "password" as text, and "port" and "listen" as numbers up to 65535`)
 		return
 	}

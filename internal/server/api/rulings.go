@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/go-chi/chi/v5"
 
@@ -66,18 +64,7 @@ func parseRuling(body []byte) (state.Ruling, error) {
 		ID     any `json:"id"`
 		Number any `json:"number"`
 	}
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields()
-	decoder.UseNumber()
-	err := decoder.Decode(&sent)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%s cannot be %s", wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
-	} else if err == nil && !json.Valid(body) {
-		err = errors.New("there is more after the object")
-	} else if !utf8.Valid(body) {
-		err = errors.New("the body is not UTF-8")
-	}
-	if err != nil {
+	if err := state.DecodeStrictly(body, &sent); err != nil {
 		return sent.Ruling, fmt.Errorf(`%w; send such as {"id":"14","kind":"time","ms":5000,"reason":"Track limits"}, with whole numbers`, err)
 	}
 	r := sent.Ruling
