@@ -17,8 +17,12 @@ const (
 	SeasonPoints = 1_000_000
 	// SeasonVersions is how many of a season's latest versions are kept in memory, for delayed viewers.
 	SeasonVersions = 20
-	// CachedRaces is how many stored races have their laps kept in memory, for rulings that work on laps.
-	CachedRaces = 32
 	// AlikeNames is how many of a season's leading drivers are searched for names that look alike.
 	AlikeNames = 500
+)
+
+// Internal caps on what is kept for speed.
+const (
+	// CachedRaces is how many stored races have their laps kept in memory, for rulings that work on laps.
+	CachedRaces = 32
 )
