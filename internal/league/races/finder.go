@@ -175,7 +175,11 @@ func (f *Finder) Locate(key string) (feed string, run int, err error) {
 		return s.Feed, s.Race.Run, nil
 	}
 	stored, err := f.cfg.Archive.ByKey(key)
-	if errors.Is(err, archive.ErrNoRace) {
+	switch {
+	case stored.Key != "":
+		// A race that is still on its grid has nothing stored but its number, and after a restart its feed has yet to show it.
+		err = nil
+	case errors.Is(err, archive.ErrNoRace):
 		err = errNoKey(key)
 	}
 	return stored.Feed, stored.Run, err

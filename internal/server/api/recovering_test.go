@@ -49,3 +49,12 @@ func TestAFeedThatIsBeingRecoveredAnswers503(t *testing.T) {
 		assert.NotEmpty(t, w.Header().Get("Retry-After"))
 	}
 }
+
+func TestARaceOnItsGridIsNotUnknownWhileItsFeedIsRecovered(t *testing.T) {
+	stored := archive.Open(archive.Config{Log: zap.NewNop()})
+	defer stored.Close()
+	place := stored.Begin("f", time.Now())
+	stored.Save(archive.Record{Place: place, Open: true, Summary: &state.Summary{Feed: "f", Race: state.Race{Key: place.Key, Run: 1}}})
+	_, err := races.NewFinder(races.Config{Archive: stored, Feeds: recoveringOrigin{}}).Results(t.Context(), races.Query{Key: place.Key})
+	assert.ErrorContains(t, err, "is being rebuilt")
+}
