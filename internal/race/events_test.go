@@ -147,3 +147,20 @@ func TestAnIncidentMovesToTheNextLapIfTheLineIsReportedLate(t *testing.T) {
 	g.send(`{"t_ms":30300,"racers":[{"id":"a","gate":{"lap":1,"n":1,"t_ms":30000}}]}`)
 	assert.Equal(t, 2, g.events("warning")[0].Lap)
 }
+
+func TestALapThatEndedJustShortOfTheLineIsAnnouncedOnceThroughARewind(t *testing.T) {
+	g := newRig(t)
+	drive := func(fromMs, untilMs float64) {
+		for ms := fromMs; ms <= untilMs; ms += 500 {
+			status := map[bool]string{false: `"status":"running"`, true: `"status":"finished"`}[ms >= 20_000]
+			g.at(ms, `"finish":"sender"`, car("a", min(ms, 20_000)/10_020, status), car("b", ms/40_000))
+		}
+	}
+	drive(0, 30_000)
+	drive(27_000, 45_000)
+	var laps []string
+	for _, e := range g.events(state.EventLap) {
+		laps = append(laps, fmt.Sprint(e.ID, e.Lap))
+	}
+	assert.Equal(t, []string{"a1", "a2", "b1"}, laps)
+}

@@ -236,7 +236,8 @@ func (rc *racer) rewind(course *laps.Course, to time.Duration) {
 	rc.visit.Rewind(to)
 	rc.announced.Rewind(to)
 	// The log may not reach back that far.
-	rc.announced.Now.lap = min(rc.announced.Now.lap, rc.member.Laps.Whole().Completed())
+	// A racer that the game finished just short of the line has driven one lap more than its log has.
+	rc.announced.Now.lap = min(rc.announced.Now.lap, max(rc.member.Laps.Whole().Completed(), rc.member.LapsDriven()))
 	rc.behindLine.Rewind(to)
 	rc.display.Tyre, rc.display.Driver = rc.tyreAndDriver.Now.tyre, rc.tyreAndDriver.Now.driver
 	if p, ok := rc.member.Laps.Settled(); ok {
