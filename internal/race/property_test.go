@@ -48,7 +48,10 @@ func (p pack) next(luck *rand.Rand) pack {
 		c := &p.cars[i]
 		switch luck.IntN(60) {
 		case 0:
-			c.pace = 0
+			// A car that has never moved, and then leaps to full speed in the pit lane, is rightly taken to be towed.
+			if p.clock > step {
+				c.pace = 0
+			}
 		case 1:
 			c.penalty += luck.IntN(3000)
 		case 2:
