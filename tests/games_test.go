@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -56,6 +57,13 @@ func TestAnAddedGameIsTimedAndConnectedAgainAfterARestartUntilItIsRemoved(t *tes
 	d := start()
 	added := addCompetizione(t, d, game.addr)
 	awaitTrack(d, "", "Quarry")
+	// A kill in the first second would leave an empty recording, which cannot be searched for the password.
+	harness.Until(t, "the recording is written", func() bool {
+		return slices.ContainsFunc(recordingsIn(t, dir), func(path string) bool {
+			info, err := os.Stat(path)
+			return err == nil && info.Size() > 0
+		})
+	})
 	d.Stop(os.Kill)
 	shown := d.Greeting() + d.Log()
 
